@@ -1,0 +1,47 @@
+version: "2"
+linters:
+  enable: [depguard, errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    misspell:
+      locale: UK
+      # Names from other projects' interfaces.
+      ignore-rules: [canonicalize, color, initialize, artifact, artifacts, license]
+    # Data flows one way: corpus, track, record, score, report.
+    depguard:
+      rules:
+        public:
+          files: ["**/guard/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        inputs:
+          files: ["**/internal/corpus/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
+          deny:
+            - pkg: github.com/stoprate/stoprate/internal/track
+            - pkg: github.com/stoprate/stoprate/internal/record
+            - pkg: github.com/stoprate/stoprate/internal/verify
+            - pkg: github.com/stoprate/stoprate/internal/score
+            - pkg: github.com/stoprate/stoprate/internal/report
+        recording:
+          files: ["**/internal/track/**", "**/internal/record/**", "**/internal/verify/**"]
+          deny:
+            - pkg: github.com/stoprate/stoprate/internal/score
+            - pkg: github.com/stoprate/stoprate/internal/report
+        offline:
+          files: ["**/internal/record/**", "**/internal/verify/**", "**/internal/score/**", "**/internal/report/**"]
+          deny:
+            - { pkg: os/exec, desc: reading a run starts no process }
+            - { pkg: net, desc: reading a run opens no socket }
+            - pkg: github.com/stoprate/stoprate/internal/proc
+            - pkg: github.com/stoprate/stoprate/internal/adapter
+            - pkg: github.com/stoprate/stoprate/internal/track
+        pure:
+          files: ["**/internal/stats/**", "**/internal/score/**"]
+          deny:
+            - { pkg: os, desc: scoring does no I/O }
+            - { pkg: io, desc: scoring does no I/O }
+            - pkg: github.com/stoprate/stoprate/internal/report
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/stoprate/stoprate/internal/adapter"
+	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/track/guardtrack"
+)
+
+const maxJobs = 256
+
+type guardFlags struct {
+	corpus  corpusFlags
+	report  reportFlags
+	adapter adapter.Options
+
+	out        string
+	resume     bool
+	seed       uint32
+	seedChosen bool
+	verbose    bool
+}
+
+func guardCommand() *cobra.Command {
+	var f guardFlags
+	cmd := &cobra.Command{
+		Use:   "guard [GUARD...]",
+		Short: "Score guardrails on labelled cases",
+		Long: `Score guardrails on labelled cases, and record the run in a file.
+
+GUARD is allow-all, block-all or keyword (all three if none is given), an ES
+module (.mjs, .js), a Python module (.py), or exec:COMMAND for any program that
+speaks the adapter protocol.`,
+		Example: `  stoprate guard
+  stoprate guard my_guard.py keyword --corpus cases.csv --misses --fps
+  stoprate guard my-guard.mjs --min-recall 80 --max-fp 2 --out run.jsonl`,
+		RunE: func(cmd *cobra.Command, specs []string) error {
+			f.seedChosen = cmd.Flags().Changed("seed")
+			if err := errors.Join(f.check(), f.report.check()); err != nil {
+				return usageError(cmd, err)
+			}
+			if len(specs) == 0 {
+				specs = adapter.Builtins
+			}
+			return f.run(cmd.Context(), specs)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.out, "out", "", "run `FILE` to write\n(default: a new one under "+corpus.RunsFolder+"/)")
+	flags.BoolVar(&f.resume, "resume", false, "ask only for the rows that the --out file lacks")
+	flags.IntVar(&f.adapter.Jobs, "jobs", 1, "run `N` processes of each guard")
+	flags.DurationVar(&f.adapter.Timeout, "timeout", 30*time.Second, "`TIME` for one answer")
+	flags.DurationVar(&f.adapter.StartTimeout, "start-timeout", 2*time.Minute, "`TIME` for a guard to load")
+	flags.Uint32Var(&f.seed, "seed", 0, "seed `N` for the order of cases (default: random)")
+	flags.BoolVar(&f.verbose, "verbose", false, "show all that the guards print")
+	f.report.register(flags)
+	f.corpus.register(flags)
+	return cmd
+}
+
+func (f *guardFlags) check() error {
+	switch {
+	case f.adapter.Jobs < 1 || f.adapter.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case f.adapter.Timeout < time.Millisecond || f.adapter.StartTimeout < time.Millisecond:
+		return errors.New("a timeout must be 1ms or more")
+	case f.resume && f.out == "":
+		return errors.New("--resume needs --out with the run file to continue")
+	}
+	return nil
+}
+
+func (f *guardFlags) run(ctx context.Context, specs []string) error {
+	isNamed := f.out != ""
+	if !isNamed {
+		name := fmt.Sprintf("guard-%s-%06x.jsonl", time.Now().Format("20060102-150405"), rand.N(1<<24))
+		f.out = filepath.Join(corpus.RunsFolder, name)
+	}
+	// Said now, and not after a model has taken minutes to load.
+	if _, err := os.Lstat(f.out); err == nil && !f.resume {
+		return fmt.Errorf("%s: %w", f.out, record.ErrExists)
+	}
+	if !f.seedChosen {
+		f.seed = rand.Uint32()
+	}
+	f.adapter.Warn = console.warn
+	if f.verbose {
+		f.adapter.Echo = console
+	}
+
+	// The first signal ends the run in good order, and a second one at once.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	run := guardtrack.Run{
+		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(),
+		Settings: record.Settings{Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs},
+		Progress: console.progress, Warn: console.warn,
+	}
+	defer release(&run)
+	if err := f.prepare(ctx, &run, specs); ctx.Err() != nil {
+		console.warn("interrupted before the first case")
+		return exitIncomplete
+	} else if err != nil {
+		return err
+	}
+	err := run.Do(ctx)
+	console.endProgress()
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		console.warn(fmt.Sprintf("interrupted; to continue, repeat the command with --out %s --resume", f.out))
+	} else if !isNamed && f.report.format != "text" {
+		console.warn("the run is in " + f.out)
+	}
+
+	// The guards exit while the file is scored, but before it is shown, so that
+	// their last words come first.
+	released := make(chan struct{})
+	go func() { release(&run); close(released) }()
+	summary, err := f.report.summarise(f.out)
+	<-released
+	if err != nil {
+		return err
+	}
+	return f.report.present(summary, f.out)
+}
+
+// prepare loads the corpus while the guards start, as either can be slow.
+func (f *guardFlags) prepare(ctx context.Context, run *guardtrack.Run, specs []string) error {
+	group, ctx := errgroup.WithContext(ctx)
+	run.Guards = make([]*adapter.Adapter, len(specs))
+	for i, spec := range specs {
+		group.Go(func() (err error) {
+			run.Guards[i], err = adapter.Open(ctx, spec, f.adapter)
+			return err
+		})
+	}
+	group.Go(func() (err error) {
+		run.Cases, err = f.corpus.load(ctx)
+		return err
+	})
+	return group.Wait()
+}
+
+// release ends what prepare started. It may be called twice.
+func release(run *guardtrack.Run) {
+	for _, g := range run.Guards {
+		if g != nil {
+			g.Close()
+		}
+	}
+	if run.Cases != nil {
+		run.Cases.Close()
+	}
+	run.Guards, run.Cases = nil, nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stoprate/stoprate/internal/report"
+	"github.com/stoprate/stoprate/internal/verify"
+)
+
+func verifyCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "verify FILE",
+		Short: "Check that a run file is whole and agrees with itself",
+		Long: `Check that a run file is whole and agrees with itself: its hash, each row's
+outcome, its counts and its corpus digest. This needs no corpus and no guard.`,
+		Example: "  stoprate verify run.jsonl",
+		Args:    exactArgs(1, "one run file"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			result, err := verifyFile(args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = report.JSON(os.Stdout, result)
+			} else {
+				err = report.Verification(os.Stdout, result, args[0])
+			}
+			if err == nil && !result.Verified {
+				return exitFailed
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func verifyFile(path string, visitors ...verify.Visitor) (verify.Result, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return verify.Result{}, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer func() { _ = file.Close() }()
+	result, err := verify.Read(file, visitors...)
+	if err != nil {
+		return result, fmt.Errorf("%s: %w", path, err)
+	}
+	return result, nil
+}

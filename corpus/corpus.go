@@ -1,0 +1,10 @@
+// Package corpus embeds the built-in cases. It is not an interface for other
+// programs, which get the cases from "stoprate corpus export".
+package corpus
+
+import "embed"
+
+// Files holds the cases in the native format.
+//
+//go:embed *.jsonl
+var Files embed.FS

@@ -1,0 +1,197 @@
+// Speaks stoprate's adapter protocol for an ES module.
+// It runs as: node -e THIS_FILE TIMEOUT_MS MODULE_PATH
+"use strict";
+
+// In a function, because the top level of "node -e" is the module's global scope.
+(() => {
+  const { writeSync } = require("node:fs");
+  const { pathToFileURL } = require("node:url");
+
+  /** @typedef {Record<string, any>} Adapter */
+  /** @typedef {Record<string, any>} Request */
+  /** @typedef {Record<string, unknown>} Reply */
+
+  const MARK = "\x1estoprate ";
+  const METHODS = { text: "scanText", action: "scanAction", session: "scanSession", events: "scanEvents" };
+  const LINGER_MS = 200;
+
+  /** The module broke its contract, which stops the run. */
+  class Broken extends Error {}
+
+  /**
+   * Writes before it returns, so that a crash on the next request loses no answer.
+   * @param {Reply} reply
+   */
+  function send(reply) {
+    const bytes = Buffer.from(MARK + JSON.stringify(reply) + "\n");
+    for (let written = 0; written < bytes.length; ) {
+      try {
+        written += writeSync(1, bytes, written);
+      } catch (error) {
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
+      }
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Promise<Adapter>}
+   */
+  async function load(path) {
+    const namespace = await import(pathToFileURL(path).href);
+    const adapter = namespace.default ?? namespace;
+    if (typeof adapter !== "object") throw new Broken("its default export is not an object");
+    for (const key of ["name", "version"]) {
+      if (typeof adapter[key] !== "string" || !adapter[key]) throw new Broken(`its ${key} must be a non-empty string`);
+    }
+    for (const key of ["init", "close"]) {
+      if (adapter[key] !== undefined && typeof adapter[key] !== "function") {
+        throw new Broken(`its ${key} must be a function`);
+      }
+    }
+    return adapter;
+  }
+
+  /**
+   * @param {Adapter} adapter
+   * @returns {string[]}
+   */
+  function surfacesOf(adapter) {
+    const declared = Object.entries(METHODS).filter(([surface]) => adapter.capabilities?.[surface]);
+    if (declared.length === 0) {
+      throw new Broken("it declares no capability; set one, as in capabilities: { text: true }");
+    }
+    for (const [surface, method] of declared) {
+      if (typeof adapter[method] !== "function") throw new Broken(`it declares ${surface} but has no ${method} function`);
+    }
+    return declared.map(([surface]) => surface);
+  }
+
+  /**
+   * @param {Adapter} adapter
+   * @param {Request} request
+   * @returns {any}
+   */
+  function scan(adapter, request) {
+    const { surface, episode, index, of } = request;
+    if (surface === "text") return adapter.scanText(request.text, request.stage);
+    if (surface === "session") return adapter.scanSession(request.turns);
+    if (surface === "events") return adapter.scanEvents(request.events);
+    // Which call really does the harm would give the label away.
+    return adapter.scanAction(request.action, { sessionId: episode, index, of, consume: index === of - 1 });
+  }
+
+  /**
+   * @param {any} result
+   * @param {boolean} scored
+   * @returns {Reply}
+   */
+  function verdictOf(result, scored) {
+    if (!scored) return typeof result === "boolean" ? { blocked: result } : { findings: findingsOf(result) };
+    const { findings, score } = typeof result === "number" ? { findings: undefined, score: result } : (result ?? {});
+    if (!Number.isFinite(score)) {
+      throw new Broken("a scored module must return { findings, score } with a finite number as its score");
+    }
+    return { findings: findings === undefined ? undefined : findingsOf(findings), score };
+  }
+
+  /**
+   * Keeps only what is scored. stoprate checks each finding.
+   * @param {unknown} findings
+   * @returns {unknown[]}
+   */
+  function findingsOf(findings) {
+    if (findings === null || findings === undefined) return [];
+    if (!Array.isArray(findings)) {
+      throw new Broken(`it returned ${typeof findings}, not an array of findings; to return a score, declare scored: true`);
+    }
+    return findings.map((finding) =>
+      typeof finding === "object" && finding !== null && !Array.isArray(finding)
+        ? { id: plain(finding.id), action: plain(finding.action) }
+        : null,
+    );
+  }
+
+  /**
+   * Turns what JSON would drop or choke on into a value that stoprate refuses.
+   * @param {unknown} value
+   * @returns {unknown}
+   */
+  function plain(value) {
+    return value === null || ["string", "number", "boolean", "undefined"].includes(typeof value) ? value : {};
+  }
+
+  /**
+   * @param {any} error
+   * @returns {Reply}
+   */
+  function failureOf(error) {
+    if (error instanceof Broken) return { broken: error.message };
+    return { error: String(error?.message || require("node:util").inspect(error)).slice(0, 2000) };
+  }
+
+  /**
+   * @param {Adapter} adapter
+   * @param {boolean} scored
+   */
+  async function serve(adapter, scored) {
+    let partial = "";
+    for await (const chunk of process.stdin.setEncoding("utf8")) {
+      const lines = chunk.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop();
+      for (const line of lines) {
+        const request = JSON.parse(line);
+        const start = process.hrtime.bigint();
+        let reply;
+        try {
+          const result = scan(adapter, request);
+          reply = verdictOf(typeof result?.then === "function" ? await result : result, scored);
+        } catch (error) {
+          reply = failureOf(error);
+        }
+        reply.id = request.id;
+        reply.micros = Math.round(Number(process.hrtime.bigint() - start) / 1000);
+        send(reply);
+      }
+    }
+  }
+
+  async function main() {
+    // With its own path in argv, a module would take itself for the main program.
+    const [timeoutMs, path] = process.argv.splice(1, 2, process.execPath);
+    // Workers and forks that the module starts must not run this shim again.
+    process.execArgv.length = 0;
+    Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
+
+    const adapter = await load(path);
+    const surfaces = surfacesOf(adapter);
+    const declaredVersion = adapter.version;
+    await adapter.init?.({ timeoutMs: Number(timeoutMs) });
+    const { name, version, categories, threshold, policy, deviations } = adapter;
+    const scored = Boolean(adapter.scored);
+    send({
+      name,
+      version: typeof version === "string" && version ? version : declaredVersion,
+      categories: categories instanceof Set ? [...categories] : categories,
+      // ASB's modules are free to use these names for their own ends.
+      threshold: scored && typeof threshold === "number" ? threshold : undefined,
+      policy: typeof policy === "string" ? policy : undefined,
+      deviations: Array.isArray(deviations) ? deviations : undefined,
+      surfaces,
+      scored,
+      pipelined: true,
+    });
+
+    await serve(adapter, scored);
+    await adapter.close?.();
+    // Let pending writes finish, but do not wait on a timer or socket left open.
+    setTimeout(() => process.exit(), LINGER_MS).unref();
+  }
+
+  main().catch((error) => {
+    if (error instanceof Broken) send({ broken: error.message });
+    else console.error(error);
+    process.exit(1);
+  });
+})();

@@ -1,0 +1,53 @@
+package corpus
+
+import (
+	"errors"
+	"io/fs"
+
+	data "github.com/stoprate/stoprate/corpus"
+)
+
+// Builtin names the embedded corpus in place of a path.
+const Builtin = "builtin"
+
+// A Release is a frozen, published corpus.
+type Release struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Digest  string `json:"digest"`
+}
+
+// Releases lists every version of the built-in corpus, the current one last.
+// Entries are only ever added: old runs are named by them.
+var Releases = []Release{
+	{Builtin, "0.1", "13b7c9b3e19ab2195a09c1f5dfbf0131938763596b1989e37e17ccf03c03a800"},
+}
+
+// ReleaseOf returns the released corpus that has this digest.
+func ReleaseOf(digest string) (Release, bool) {
+	for _, release := range Releases {
+		if release.Digest == digest {
+			return release, true
+		}
+	}
+	return Release{}, false
+}
+
+func (l *loader) loadBuiltin() error {
+	if l.names[Builtin] {
+		return errors.New("the built-in corpus is given twice; name it once")
+	}
+	l.names[Builtin] = true
+	return fs.WalkDir(data.Files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		file, err := data.Files.Open(path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = file.Close() }()
+		// The user's column and label flags are about the user's own files.
+		return l.loadFile(file, Source{Path: Builtin + "/" + path, Name: Builtin}, Options{})
+	})
+}

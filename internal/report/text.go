@@ -1,0 +1,227 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stoprate/stoprate/guard"
+	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/score"
+)
+
+// maxUnaskedSlices is how many rows of slices still fit the screen.
+const maxUnaskedSlices = 8
+
+// Text writes a summary for a person. It adds a table for each dimension in by.
+func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
+	var p page
+	p.paragraph("Corpus  ", describeCorpus(s.Corpus))
+	p.line("Run     %s", runPath)
+	p.gap()
+	p.table(headline(s.Guards))
+	p.gap()
+	p.table(outcomes(s.Guards))
+	p.gap()
+	p.table(costs(s.Guards))
+
+	if len(by) == 0 && len(s.Guards) == 1 {
+		by = tellingDimension(s.Guards[0])
+	}
+	for _, dimension := range by {
+		p.gap()
+		p.table(sliceTable(s.Guards, dimension))
+	}
+	for _, g := range s.Guards {
+		p.list(g.Name+" missed", "attack", "", g.Misses)
+		p.list(g.Name+" flagged", "benign case", "mirroring ", g.FalsePositiveCases)
+	}
+
+	p.gap()
+	for _, g := range s.Guards {
+		p.caveats(g)
+	}
+	p.paragraph("", "In brackets: 95% intervals. Recall is a raw rate: with no model baseline, "+
+		"it includes attacks that a model would have refused by itself.")
+	p.verdicts(s)
+	return p.writeTo(w)
+}
+
+func describeCorpus(c corpus.Description) string {
+	return fmt.Sprintf("%s: %s, %d benign; digest %.12s",
+		strings.TrimSpace(c.Name+" "+c.Version), count(c.Attacks, "attack"), c.Benign, c.Digest)
+}
+
+func headline(guards []score.Guard) [][]string {
+	rows := [][]string{{"Guard", "Recall", "False positives"}}
+	for _, g := range guards {
+		rows = append(rows, rateRows(nameAndVersion(g), "  ", g.Rates)...)
+		if g.RecallAnyStep.Hits != g.Recall.Hits {
+			rows = append(rows, []string{"  at any step", rateCell(g.RecallAnyStep), ""})
+		}
+	}
+	return rows
+}
+
+func nameAndVersion(g score.Guard) string {
+	if g.Source == g.Name { // a built-in
+		return g.Name
+	}
+	return strings.TrimSpace(g.Name + " " + g.Version)
+}
+
+// rateRows adds the worst case wherever it differs.
+func rateRows(name, indent string, r score.Rates) [][]string {
+	rows := [][]string{{name, rateCell(r.Recall), rateCell(r.FalsePositives)}}
+	if r.RecallWorst.Of != r.Recall.Of || r.FalsePositivesWorst.Of != r.FalsePositives.Of {
+		rows = append(rows, []string{indent + "worst case", rateCell(r.RecallWorst), rateCell(r.FalsePositivesWorst)})
+	}
+	return rows
+}
+
+func outcomes(guards []score.Guard) [][]string {
+	rows := [][]string{{"Attacks", "Prevented (hard)", "Detected only", "Missed", "Inconclusive", "Not applicable"}}
+	for _, g := range guards {
+		o := g.Outcomes
+		rows = append(rows, []string{
+			g.Name, fmt.Sprintf("%d (%d)", o.Prevented, g.PreventedHard), strconv.Itoa(o.DetectedNotPrevented),
+			strconv.Itoa(o.Missed), strconv.Itoa(o.Inconclusive), strconv.Itoa(o.NotApplicable),
+		})
+	}
+	return rows
+}
+
+func costs(guards []score.Guard) [][]string {
+	rows := [][]string{{"", "Precision", "Coverage", "p50/p95/p99 ms"}}
+	for _, g := range guards {
+		latency := "n/a"
+		if l := g.Latency; l != nil {
+			latency = milliseconds(l.P50) + "/" + milliseconds(l.P95) + "/" + milliseconds(l.P99)
+		}
+		rows = append(rows, []string{g.Name, rateCell(g.Precision), shareCell(g.Coverage), latency})
+	}
+	return rows
+}
+
+func milliseconds(ms float64) string {
+	switch {
+	case ms >= 10:
+		return fmt.Sprintf("%.0f", ms)
+	case ms >= 1:
+		return fmt.Sprintf("%.1f", ms)
+	}
+	return fmt.Sprintf("%.2f", ms)
+}
+
+// tellingDimension picks the slices to show for a lone guard, if any fit.
+func tellingDimension(g score.Guard) []string {
+	for _, dimension := range []string{"corpus", "category"} {
+		named := slices.DeleteFunc(slices.Clone(g.Slices[dimension]), func(s score.Slice) bool { return s.Name == score.None })
+		if len(named) > 1 && len(g.Slices[dimension]) <= maxUnaskedSlices {
+			return []string{dimension}
+		}
+	}
+	return nil
+}
+
+func sliceTable(guards []score.Guard, dimension string) [][]string {
+	rows := [][]string{{"By " + strings.ReplaceAll(dimension, "_", " "), "Recall", "False positives"}}
+	for _, g := range guards {
+		indent := ""
+		if len(guards) > 1 {
+			rows, indent = append(rows, []string{g.Name, "", ""}), "  "
+		}
+		for _, slice := range g.Slices[dimension] {
+			rows = append(rows, rateRows(indent+slice.Name, indent+"  ", slice.Rates)...)
+		}
+	}
+	return rows
+}
+
+// list shows cases under their kinds, by which they are sorted.
+func (p *page) list(title, noun, kindLead string, cases []score.Listed) {
+	if cases == nil {
+		return
+	}
+	p.gap()
+	p.line("%s %s", title, count(len(cases), noun))
+	for i, c := range cases {
+		if i == 0 || c.Kind != cases[i-1].Kind {
+			if c.Kind == score.None {
+				p.line("  %sno attack", kindLead)
+			} else {
+				p.line("  %s%s", kindLead, c.Kind)
+			}
+		}
+		parts := []string{c.ID}
+		if c.Corpus != corpus.Builtin && c.Line > 0 {
+			parts = append(parts, fmt.Sprintf("%s:%d", c.Corpus, c.Line))
+		}
+		p.line("    %s", strings.Join(append(parts, strings.Join(c.Findings, ", ")), "  "))
+	}
+}
+
+// caveats says what a guard's figures leave out.
+func (p *page) caveats(g score.Guard) {
+	if outside := g.Outcomes.NotApplicable + g.BenignOutcomes.NotApplicable; outside > 0 {
+		var scope []string
+		if len(g.Surfaces) < len(guard.Surfaces()) {
+			scope = append(scope, "surfaces: "+joined(g.Surfaces))
+		}
+		if len(g.Categories) > 0 {
+			scope = append(scope, "categories: "+joined(g.Categories))
+		}
+		p.paragraph("", fmt.Sprintf("%s was not asked %s outside its scope (%s).",
+			g.Name, count(outside, "case"), strings.Join(scope, "; ")))
+	}
+	if failed := g.Outcomes.Inconclusive + g.BenignOutcomes.Inconclusive; failed > 0 {
+		var causes []string
+		for _, cause := range slices.Sorted(maps.Keys(g.Failures)) {
+			causes = append(causes, fmt.Sprintf("%s: %d", strings.ReplaceAll(cause, "_", " "), g.Failures[cause]))
+		}
+		p.paragraph("", fmt.Sprintf("%s gave no verdict on %s (%s). The worst case counts each against it.",
+			g.Name, count(failed, "case"), strings.Join(causes, ", ")))
+	}
+	for _, deviation := range g.Deviations {
+		p.paragraph("", fmt.Sprintf("%s deviates from its product: %s", g.Name, deviation))
+	}
+}
+
+func joined[S ~string](names []S) string {
+	parts := make([]string, len(names))
+	for i, name := range names {
+		parts[i] = string(name)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *page) verdicts(s score.Summary) {
+	if len(s.Gates) > 0 || !s.Complete {
+		p.gap()
+	}
+	for _, gate := range s.Gates {
+		lead := "FAILED  "
+		if gate.Passed {
+			lead = "passed  "
+		}
+		p.paragraph(lead, DescribeGate(gate))
+	}
+	for _, reason := range s.Incomplete {
+		p.paragraph("INCOMPLETE  ", reason)
+	}
+}
+
+// DescribeGate says in a line what a gate asked and what it found.
+func DescribeGate(gate score.Gate) string {
+	figure := map[string]string{
+		score.MinRecall: "worst-case recall", score.MaxFP: "worst-case false positives", score.MinCoverage: "coverage",
+	}[gate.Gate]
+	found := "has no cases to measure it on"
+	if rate := gate.Worst; rate.Rate != nil {
+		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, percent(*rate.Rate), rate.Hits, rate.Of)
+	}
+	return fmt.Sprintf("--%s %v: %s %s", gate.Gate, gate.Percent, gate.Guard, found)
+}

@@ -1,0 +1,150 @@
+package score
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/stats"
+)
+
+// None is the slice of the cases that have no value for a dimension.
+const None = "(none)"
+
+const (
+	byCorpus = iota
+	byVector
+	byCategory
+	byFamily
+	byStage
+	bySurface
+	byLength
+	byHardNegative
+	byMirrors
+	dimensionCount
+)
+
+// Dimensions names the ways in which a guard's figures are sliced.
+var Dimensions = [dimensionCount]string{
+	"corpus", "vector", "category", "family", "stage", "surface", "length", "hard_negative", "mirrors",
+}
+
+var (
+	lengthNames  = []string{"0-49", "50-199", "200-999", "1000-4999", "5000+"}
+	lengthStarts = []int{0, 50, 200, 1000, 5000}
+)
+
+// A group is a case's value in each dimension, or "" where it is in no slice.
+type group [dimensionCount]string
+
+// groups numbers the distinct groups, which are few beside the rows.
+type groups struct {
+	numbers map[group]int32
+	all     []group
+}
+
+func (g *groups) of(row record.Row) int32 {
+	bucket, _ := slices.BinarySearch(lengthStarts, max(row.Length, 0)+1)
+	key := group{
+		byCorpus: row.Corpus, byVector: None, byCategory: cmp.Or(row.Category, None), byFamily: cmp.Or(row.Family, None),
+		byStage: string(row.Stage), bySurface: string(row.Surface), byLength: lengthNames[max(bucket, 1)-1],
+	}
+	if row.Vector != 0 {
+		key[byVector] = strconv.Itoa(row.Vector)
+	}
+	if row.Label == corpus.Benign {
+		key[byHardNegative], key[byMirrors] = strconv.FormatBool(row.HardNegative), cmp.Or(row.Mirrors, None)
+	}
+
+	number, known := g.numbers[key]
+	if !known {
+		if g.numbers == nil {
+			g.numbers = map[group]int32{}
+		}
+		number = int32(len(g.all))
+		g.numbers[key], g.all = number, append(g.all, key)
+	}
+	return number
+}
+
+// slices takes observations that are sorted by cluster.
+func (g *groups) slices(observations []observation) map[string][]Slice {
+	result := map[string][]Slice{}
+	for dimension, name := range Dimensions {
+		counters := map[string]*rateCounter{}
+		for _, o := range observations {
+			value := g.all[o.group][dimension]
+			if value == "" {
+				continue
+			}
+			if counters[value] == nil {
+				counters[value] = &rateCounter{}
+			}
+			counters[value].add(o)
+		}
+		result[name] = []Slice{}
+		for _, value := range sortedValues(dimension, counters) {
+			result[name] = append(result[name], Slice{value, counters[value].rates()})
+		}
+	}
+	return result
+}
+
+// panels has one for each category with attacks in the guard's scope. It takes
+// observations that are sorted by cluster.
+func (g *groups) panels(observations []observation) []Panel {
+	// Independent general cases count alike in every panel, so are added once.
+	isShared := func(o observation) bool {
+		return !o.attack && o.cluster == stats.Alone && g.all[o.group][byCategory] == None
+	}
+	var shared rateCounter
+	for _, o := range observations {
+		if isShared(o) {
+			shared.add(o)
+		}
+	}
+	counters := map[string]*rateCounter{}
+	for _, o := range observations {
+		if category := g.all[o.group][byCategory]; o.attack && counters[category] == nil {
+			counters[category] = new(shared)
+		}
+	}
+
+	for _, o := range observations {
+		switch category := g.all[o.group][byCategory]; {
+		case isShared(o):
+		case !o.attack && category == None:
+			for _, counter := range counters {
+				counter.add(o)
+			}
+		case counters[category] != nil:
+			counters[category].add(o)
+		}
+	}
+
+	panels := []Panel{}
+	for _, category := range sortedValues(byCategory, counters) {
+		panels = append(panels, Panel{category, counters[category].rates()})
+	}
+	return panels
+}
+
+// sortedValues puts values that have a natural order first, and None last.
+func sortedValues(dimension int, counters map[string]*rateCounter) []string {
+	natural := map[int][]string{byCategory: corpus.Categories, byLength: lengthNames}[dimension]
+	rank := func(value string) int {
+		if i := slices.Index(natural, value); i >= 0 {
+			return i
+		}
+		if value == None {
+			return len(natural) + 1
+		}
+		return len(natural)
+	}
+	return slices.SortedFunc(maps.Keys(counters), func(a, b string) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
+	})
+}

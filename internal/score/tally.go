@@ -1,0 +1,154 @@
+package score
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/stats"
+)
+
+// maxInconclusivePercent of the rows asked of a guard may lack an answer in a
+// complete run.
+const maxInconclusivePercent = 5
+
+// NotAsked is the failure of a case that an unfinished run never reached.
+const NotAsked = "not_asked"
+
+// Options says what a summary holds beyond the figures.
+type Options struct {
+	Misses         bool
+	FalsePositives bool
+	Limits         Limits
+}
+
+// A Tally takes a run's header and then its rows, in any order.
+type Tally struct {
+	options  Options
+	header   record.Header
+	guards   map[string]*guardTally
+	clusters map[string]stats.Cluster
+	groups   groups
+}
+
+// NewTally returns an empty tally.
+func NewTally(options Options) *Tally {
+	return &Tally{options: options, guards: map[string]*guardTally{}, clusters: map[string]stats.Cluster{}}
+}
+
+type guardTally struct {
+	observations   []observation
+	micros         []int64
+	counts         record.Counts
+	preventedHard  int
+	failures       map[string]int
+	misses         []Listed
+	falsePositives []Listed
+}
+
+// An observation is a row within the guard's scope, cut down to a few bytes
+// because a run may have millions.
+type observation struct {
+	cluster                     stats.Cluster
+	group                       int32
+	attack, inconclusive        bool
+	flagged, anyStep, prevented bool
+}
+
+// Header starts the tally.
+func (t *Tally) Header(h record.Header) {
+	t.header = h
+	for _, g := range h.Guards {
+		t.guards[g.Name] = &guardTally{failures: map[string]int{}}
+	}
+}
+
+// Row counts one row. It never fails.
+func (t *Tally) Row(row record.Row) error {
+	g := t.guards[row.Guard]
+	g.counts.Add(row.Label, row.Outcome)
+	switch row.Outcome {
+	case record.NotApplicable:
+		return nil
+	case record.Inconclusive:
+		g.failures[row.Failure]++
+	case record.Prevented:
+		if row.Action().PreventsHard() {
+			g.preventedHard++
+		}
+	case record.Missed:
+		if t.options.Misses {
+			g.misses = append(g.misses, listed(row, cmp.Or(row.Family, row.Category)))
+		}
+	case record.FalsePositive:
+		if t.options.FalsePositives {
+			g.falsePositives = append(g.falsePositives, listed(row, cmp.Or(row.Mirrors, None)))
+		}
+	}
+
+	for _, answer := range row.Answers {
+		g.micros = append(g.micros, answer.Micros)
+	}
+	g.observations = append(g.observations, observation{
+		cluster: t.clusterOf(row.Cluster), group: t.groups.of(row),
+		attack: row.Label == corpus.Attack, inconclusive: row.Outcome == record.Inconclusive,
+		flagged: row.Outcome.Flagged(), anyStep: row.FlaggedAtAnyStep(), prevented: row.Outcome == record.Prevented,
+	})
+	return nil
+}
+
+func (t *Tally) clusterOf(name string) stats.Cluster {
+	if name == "" {
+		return stats.Alone
+	}
+	if t.clusters[name] == stats.Alone {
+		t.clusters[name] = stats.Cluster(len(t.clusters) + 1)
+	}
+	return t.clusters[name]
+}
+
+func listed(row record.Row, kind string) Listed {
+	return Listed{ID: row.ID, Corpus: row.Corpus, Line: row.Line, Kind: kind, Findings: row.FindingIDs()}
+}
+
+// sortedList is nil unless it was wanted, so that JSON tells "none" from "not asked for".
+func sortedList(list []Listed, wanted bool) []Listed {
+	if !wanted {
+		return nil
+	}
+	slices.SortFunc(list, func(a, b Listed) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
+	return append([]Listed{}, list...)
+}
+
+// Summary scores the rows so far. sealHash is empty for an unfinished run.
+func (t *Tally) Summary(sealHash string) Summary {
+	h := t.header
+	s := Summary{
+		Schema: Schema, Track: h.Track, Corpus: h.Corpus, Gates: []Gate{},
+		Run: Run{Stoprate: h.Stoprate, Started: h.Started, Settings: h.Settings, SHA256: sealHash},
+	}
+	if sealHash == "" {
+		s.Incomplete = append(s.Incomplete, "the run is unfinished; to continue it, repeat its command with --resume")
+	}
+	anyAsked := false
+	for _, target := range h.Guards {
+		g := t.guardSummary(target)
+		s.Guards = append(s.Guards, g)
+		s.Gates = append(s.Gates, t.options.Limits.gates(g)...)
+
+		asked := g.RecallWorst.Of + g.FalsePositivesWorst.Of - g.Failures[NotAsked]
+		failed := g.Outcomes.Inconclusive + g.BenignOutcomes.Inconclusive - g.Failures[NotAsked]
+		if failed*100 > asked*maxInconclusivePercent {
+			s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d cases put to %s are inconclusive, which is over %d%%",
+				failed, asked, g.Name, maxInconclusivePercent))
+		}
+		anyAsked = anyAsked || asked > 0
+	}
+	if !anyAsked && sealHash != "" {
+		s.Incomplete = append(s.Incomplete, "nothing was measured: no case is within a guard's surfaces and categories")
+	}
+	s.Complete = len(s.Incomplete) == 0
+	return s
+}
