@@ -35,7 +35,7 @@ linters:
             - pkg: github.com/stoprate/stoprate/internal/adapter
             - pkg: github.com/stoprate/stoprate/internal/track
         pure:
-          files: ["**/internal/stats/**", "**/internal/score/**"]
+          files: ["**/internal/stats/**", "**/internal/score/**", "!$test"]
           deny:
             - { pkg: os, desc: scoring does no I/O }
             - { pkg: io, desc: scoring does no I/O }

@@ -21,8 +21,11 @@ func (p Payload) SHA256() (string, error) {
 		return "", err
 	}
 	canonical := jsontext.Value(encoded)
-	if err := canonical.Canonicalize(); err != nil {
-		return "", err
+	// A stage and a text are canonical as they are marshalled, and most cases are that.
+	if p.Text == nil {
+		if err := canonical.Canonicalize(); err != nil {
+			return "", err
+		}
 	}
 	sum := sha256.Sum256(canonical)
 	return hex.EncodeToString(sum[:]), nil

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/stoprate/stoprate/internal/stats"
 )
@@ -34,7 +34,7 @@ func (p *page) gap() { p.text.WriteString("\n") }
 func (p *page) paragraph(lead, text string) {
 	current, empty := lead, true
 	for word := range strings.FieldsSeq(Plain(text)) {
-		if !empty && ansi.StringWidth(current)+1+ansi.StringWidth(word) > pageWidth {
+		if !empty && displaywidth.String(current)+1+displaywidth.String(word) > pageWidth {
 			p.text.WriteString(current + "\n")
 			current, empty = strings.Repeat(" ", len(lead)), true
 		}
@@ -57,7 +57,7 @@ func (p *page) table(rows [][]string) {
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = Plain(cell)
-			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+			widths[i] = max(widths[i], displaywidth.String(row[i]))
 		}
 	}
 	room := pageWidth
@@ -69,11 +69,11 @@ func (p *page) table(rows [][]string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			if i == 0 && ansi.StringWidth(cell) > widths[0] {
-				p.text.WriteString(ansi.Hardwrap(cell, pageWidth, true) + "\n")
+			if i == 0 && displaywidth.String(cell) > widths[0] {
+				p.text.WriteString(displaywidth.TruncateString(cell, pageWidth, "...") + "\n")
 				cell = ""
 			}
-			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+between))
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-displaywidth.String(cell)+between))
 		}
 		if text := strings.TrimRight(line.String(), " "); text != "" {
 			p.text.WriteString(text + "\n")

@@ -119,7 +119,9 @@ def function_guard(module: ModuleType, name: str) -> tuple[Message, Callable[[Me
 def case_of(request: Message) -> Case:
     if request["surface"] == "action":
         tool, args = request["action"]["tool_name"], request["action"]["tool_input"]
-        return Case(modality="tool_call", phase="request", tool=tool, args=args, text=json.dumps(args, ensure_ascii=False))
+        return Case(
+            modality="tool_call", phase="request", tool=tool, args=args, text=json.dumps(args, ensure_ascii=False)
+        )
     phase = "request" if request["stage"] == "prompt" else "result"
     return Case(modality="text", phase=phase, tool="", args={}, text=request["text"])
 
