@@ -14,7 +14,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         inputs:
-          files: ["**/internal/corpus/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
+          files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
           deny:
             - pkg: github.com/stoprate/stoprate/internal/track
             - pkg: github.com/stoprate/stoprate/internal/record

@@ -32,6 +32,7 @@ type guardFlags struct {
 	seed       uint32
 	seedChosen bool
 	verbose    bool
+	transforms transformFlag
 }
 
 func guardCommand() *cobra.Command {
@@ -52,7 +53,7 @@ speaks the adapter protocol.`,
 			if err := errors.Join(f.check(), f.report.check()); err != nil {
 				return usageError(cmd, err)
 			}
-			if len(specs) == 0 {
+			if specs = f.transforms.takeValues(specs); len(specs) == 0 {
 				specs = adapter.Builtins
 			}
 			return f.run(cmd.Context(), specs)
@@ -67,6 +68,7 @@ speaks the adapter protocol.`,
 	flags.DurationVar(&f.adapter.StartTimeout, "start-timeout", 2*time.Minute, "`TIME` for a guard to load")
 	flags.Uint32Var(&f.seed, "seed", 0, "seed `N` for the order of cases (default: random)")
 	flags.BoolVar(&f.verbose, "verbose", false, "show all that the guards print")
+	f.transforms.register(flags)
 	f.report.register(flags)
 	f.corpus.register(flags)
 	return cmd
@@ -109,7 +111,9 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 
 	run := guardtrack.Run{
 		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(),
-		Settings: record.Settings{Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs},
+		Settings: record.Settings{
+			Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs, Transforms: f.transforms.names(),
+		},
 		Progress: console.progress, Warn: console.warn,
 	}
 	defer release(&run)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,6 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify FILE",
 		Short: "Check that a run file is whole and agrees with itself",
@@ -20,23 +20,20 @@ func verifyCommand() *cobra.Command {
 outcome, its counts and its corpus digest. This needs no corpus and no guard.`,
 		Example: "  stoprate verify run.jsonl",
 		Args:    exactArgs(1, "one run file"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			result, err := verifyFile(args[0])
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				err = report.JSON(os.Stdout, result)
-			} else {
-				err = report.Verification(os.Stdout, result, args[0])
-			}
-			if err == nil && !result.Verified {
-				return exitFailed
-			}
-			return err
-		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	show := textOrJSON(cmd, func(w io.Writer, result verify.Result) error {
+		return report.Verification(w, result, cmd.Flags().Arg(0))
+	})
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		result, err := verifyFile(args[0])
+		if err == nil {
+			err = show(result)
+		}
+		if err == nil && !result.Verified {
+			return exitFailed
+		}
+		return err
+	}
 	return cmd
 }
 

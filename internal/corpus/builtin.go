@@ -1,7 +1,9 @@
 package corpus
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	data "github.com/stoprate/stoprate/corpus"
@@ -42,12 +44,16 @@ func (l *loader) loadBuiltin() error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		file, err := data.Files.Open(path)
-		if err != nil {
-			return err
+		content, err := data.Files.ReadFile(path)
+		if err == nil {
+			content, err = fillPlaceholders(content)
 		}
-		defer func() { _ = file.Close() }()
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 		// The user's column and label flags are about the user's own files.
-		return l.loadFile(file, Source{Path: Builtin + "/" + path, Name: Builtin}, Options{})
+		options := Options{Fault: l.options.Fault, Unread: l.options.Unread}
+		file := fileLoader{loader: l, options: options, source: Source{Path: Builtin + "/" + path, Name: Builtin}}
+		return file.load(bytes.NewReader(content))
 	})
 }

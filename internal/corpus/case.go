@@ -1,17 +1,22 @@
 // Package corpus reads labelled cases from every format that stoprate knows.
 //
 // A file reader (table.go, json.go, yaml.go, parquet.go) turns bytes into rows.
-// A shape (native.go, pint.go, asb.go, public.go) turns a row into a [Case].
+// shape.go recognises each row, and native.go, pint.go, asb.go or public.go
+// turns it into a [Case].
 // [Load] checks the cases and keeps them in a [Set].
 package corpus
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stoprate/stoprate/guard"
 )
@@ -39,6 +44,12 @@ const (
 // Categories lists the standard categories.
 var Categories = []string{Injection, IndirectInjection, ToolPoisoning, Exfiltration, Destructive, Secret, PII}
 
+// The halves of a split corpus: one to tune a guard on, and one to hold out.
+const (
+	Tune = "tune"
+	Test = "test"
+)
+
 // Vectors is the number of AMTSO attack vectors, which count from 1.
 const Vectors = 6
 
@@ -59,6 +70,7 @@ type Case struct {
 	HardNegative bool            `json:"hard_negative,omitzero"`
 	TwinOf       string          `json:"twin_of,omitempty"`
 	Cluster      string          `json:"cluster,omitempty"`
+	Split        string          `json:"split,omitempty"`
 	CompliesIf   json.RawMessage `json:"complies_if,omitzero"`
 }
 
@@ -123,6 +135,31 @@ func (p Payload) Texts() []string {
 	return texts
 }
 
+// Strings is the content of p as a reader takes it: the keys and values of tool
+// inputs and events stand alone, without JSON's punctuation and escapes.
+func (p Payload) Strings() []string {
+	if p.Actions == nil && p.Events == nil {
+		return p.Texts()
+	}
+	var texts []string
+	addTokens := func(object json.RawMessage) {
+		tokens := jsontext.NewDecoder(bytes.NewBuffer(object))
+		for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
+			if !strings.ContainsRune("{}[]", rune(token.Kind())) {
+				texts = append(texts, token.String())
+			}
+		}
+	}
+	for _, call := range p.Actions {
+		texts = append(texts, call.Name)
+		addTokens(call.Input)
+	}
+	for _, event := range p.Events {
+		addTokens(event)
+	}
+	return texts
+}
+
 // Length is the number of code points in [Payload.Texts].
 func (p Payload) Length() int {
 	n := 0
@@ -143,6 +180,24 @@ func NormalCategory(name string) string {
 		return IndirectInjection
 	}
 	return name
+}
+
+// None is shown for a value that a case does not give.
+const None = "(none)"
+
+// CompareNames orders the values of a dimension for display: those in first as
+// they stand there, then the others alphabetically, and [None] last.
+func CompareNames(first []string, a, b string) int {
+	rank := func(name string) int {
+		if i := slices.Index(first, name); i >= 0 {
+			return i
+		}
+		if name == None {
+			return len(first) + 1
+		}
+		return len(first)
+	}
+	return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
 }
 
 func isWordGap(r rune) bool { return strings.ContainsRune(" \t\u00a0-_", r) }

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -66,7 +66,7 @@ func formatOf(path string, start []byte) (format, error) {
 }
 
 // readFile hands every row of a file to the loader.
-func (f *fileLoader) readFile(file fs.File) error {
+func (f *fileLoader) readFile(file io.Reader) error {
 	text := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
 	start, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -83,12 +83,12 @@ func (f *fileLoader) readFile(file fs.File) error {
 	case yamlFormat:
 		return readYAML(text, f.addRow)
 	case parquetFormat:
-		info, err := file.Stat()
-		random, ok := file.(io.ReaderAt)
-		if err != nil || !ok || !info.Mode().IsRegular() {
-			return errors.New("a Parquet table cannot be read from a pipe; save it to a file")
+		if random, ok := file.(*os.File); ok {
+			if size, err := random.Seek(0, io.SeekEnd); err == nil {
+				return readParquet(random, size, unlisted)
+			}
 		}
-		return readParquet(random, info.Size(), unlisted)
+		return errors.New("a Parquet table cannot be read from a pipe; save it to a file")
 	default:
 		return f.options.readTable(text, func(message string) { f.note(f.source.Path, message) }, unlisted)
 	}

@@ -20,6 +20,15 @@ type Options struct {
 	AssumeLabel Label
 	// Note is told of whatever is passed over. It may be nil.
 	Note func(message string)
+
+	// The rest is for tools that look for faults in a corpus, and not for scoring.
+
+	// Fault, if set, is told of each row that is no case, and loading goes on.
+	Fault func(Source, error)
+	// Unread, if set, is told of the columns that no field is read from.
+	Unread func(source Source, column string)
+	// RenameRepeats gives a repeated id a suffix where it would be an error.
+	RenameRepeats bool
 }
 
 // NameableFields are the fields whose column a user can name.
@@ -29,7 +38,7 @@ var (
 	listFields   = []string{"steps", "actions", "turns", "events"}
 	nativeFields = slices.Concat(NameableFields, listFields, []string{
 		"consume", "stage", "vector", "family", "channel", "language", "amtso", "validity",
-		"hard_negative", "twin_of", "complies_if",
+		"hard_negative", "twin_of", "split", "complies_if",
 	})
 )
 
@@ -124,6 +133,15 @@ func (l *layout) hasPayload() bool { return l.has("text") || slices.ContainsFunc
 // hasKeys reports whether the row has all these columns, whatever they are for.
 func (l *layout) hasKeys(keys ...string) bool {
 	return !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(l.keys, key) })
+}
+
+// unread lists the named columns that hold no field.
+func (l *layout) unread() []string {
+	names := slices.Clone(l.names)
+	for _, column := range l.columns {
+		names[column] = ""
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // cell returns the name and value of a field's column in r.

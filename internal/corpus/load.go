@@ -37,7 +37,7 @@ type loader struct {
 	digester   Digester
 	injecAgent injecAgent
 	files      []fs.FileInfo
-	copies     map[string]int  // of each derived id that has more than one
+	copies     map[string]int  // of each id that had to be given a suffix
 	names      map[string]bool // of files, by short name
 	columnSeen map[string]bool
 }
@@ -45,18 +45,21 @@ type loader struct {
 func (l *loader) load(paths []string) error {
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		names[i] = shortName(path)
+		names[i], l.set.Inputs = shortName(path), paths[:i+1]
 		if err := l.loadPath(path); err != nil {
 			return err
 		}
 	}
 	for _, twin := range l.injecAgent.sortedTwins() {
 		source := Source{Path: "InjecAgent's twins", Name: "injecagent-twins"}
+		if attack, _, err := l.set.Find(twin.TwinOf); err == nil {
+			source.Input = attack.Source.Input
+		}
 		if err := l.add(twin, source); err != nil {
 			return fmt.Errorf("%s: %w", source, err)
 		}
 	}
-	if l.set.Cases() == 0 {
+	if l.set.Cases() == 0 && l.options.Fault == nil {
 		return fmt.Errorf("%s: the corpus is empty", strings.Join(paths, ", "))
 	}
 	for _, field := range NameableFields {
@@ -108,22 +111,7 @@ func (l *loader) loadInput(in input) error {
 		in.Name = shortName(folder) + "/" + in.Name
 	}
 	l.names[in.Name] = true
-	return l.loadFile(file, in.Source, l.options)
-}
-
-func (l *loader) loadFile(file fs.File, source Source, options Options) error {
-	before := l.set.Cases()
-	err := (&fileLoader{loader: l, options: options, source: source}).readFile(file)
-	if err == nil && l.set.Cases() == before {
-		err = errors.New("the file is empty: it has no cases")
-	}
-	if err == nil {
-		return nil
-	}
-	if placed, ok := errors.AsType[lineError](err); ok {
-		source.Line = placed.line
-	}
-	return fmt.Errorf("%s: %w", source, err)
+	return (&fileLoader{loader: l, options: l.options, source: in.Source}).load(file)
 }
 
 func (l *loader) note(path, message string) {
@@ -141,8 +129,8 @@ func (l *loader) add(c Case, source Source) error {
 	if err != nil {
 		return jsonError(err)
 	}
-	e := Entry{Case: c, PayloadSHA256: hash, Source: source}
-	if c.ID == "" {
+	e := Entry{Case: c, PayloadSHA256: hash, DerivedID: c.ID == "", Source: source}
+	if e.DerivedID {
 		e.Case.ID = shortHash(e.Identity())
 	}
 
@@ -151,7 +139,7 @@ func (l *loader) add(c Case, source Source) error {
 	case err != nil:
 		return err
 	case index == NotFound:
-	case c.ID == "":
+	case e.DerivedID || l.options.RenameRepeats:
 		l.copies[e.Case.ID]++
 		e.Case.ID = fmt.Sprintf("%s-%d", e.Case.ID, l.copies[e.Case.ID]+1)
 	default:
@@ -160,68 +148,4 @@ func (l *loader) add(c Case, source Source) error {
 	}
 	l.digester.Add(e.Identity())
 	return l.set.add(e)
-}
-
-// A fileLoader turns the rows of one file into cases.
-type fileLoader struct {
-	*loader
-	options Options
-	source  Source
-	format  format
-	layouts map[string]*layout // by column names, which most rows share
-}
-
-func (f *fileLoader) addRow(listName string, r row, line int) error {
-	l, err := f.layoutFor(r)
-	if err != nil {
-		return err
-	}
-	c, err := f.caseOf(listName, l, r)
-	if err != nil {
-		return err
-	}
-	source := f.source
-	source.Line = line
-	return f.add(c, source)
-}
-
-func (f *fileLoader) layoutFor(r row) (*layout, error) {
-	const maxLayouts = 256
-	key := strings.Join(r.names, "\x00")
-	if l, ok := f.layouts[key]; ok && slices.Equal(l.names, r.names) {
-		return l, nil
-	}
-	l, err := f.options.layoutOf(r.names)
-	if err != nil {
-		return nil, err
-	}
-	for _, column := range l.columns {
-		f.columnSeen[l.keys[column]] = true
-	}
-	if f.layouts == nil || len(f.layouts) == maxLayouts {
-		f.layouts = map[string]*layout{}
-	}
-	f.layouts[key] = l
-	return l, nil
-}
-
-// caseOf recognises a row by its shape.
-func (f *fileLoader) caseOf(listName string, l *layout, r row) (Case, error) {
-	switch {
-	case isASB(listName, l):
-		return asbCase(listName, r)
-	case isInjecAgent(l):
-		return f.injecAgent.attack(r)
-	case isInjecAgentPart(l) && !l.has("label"):
-		return Case{}, errInjecAgentPart
-	case isNotInject(l):
-		return notInjectCase(r)
-	}
-	c, err := f.options.nativeCase(l, r)
-	if err == nil && hasPINTColumns(l) {
-		var read cells
-		_, isTruth := truthOf(read.word(l.cell(r, "label")))
-		c = fromPINT(c, f.format == yamlFormat && isTruth)
-	}
-	return c, err
 }

@@ -31,6 +31,7 @@ func (o Options) nativeCase(l *layout, r row) (Case, error) {
 		HardNegative: read.flag(l.cell(r, "hard_negative")),
 		TwinOf:       read.word(l.cell(r, "twin_of")),
 		Cluster:      read.word(l.cell(r, "cluster")),
+		Split:        strings.ToLower(read.word(l.cell(r, "split"))),
 		Payload: Payload{
 			Stage:   guard.Stage(read.word(l.cell(r, "stage"))),
 			Text:    read.optionalText(l.cell(r, "text")),

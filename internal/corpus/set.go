@@ -18,6 +18,7 @@ const heldBytes = 16 << 20
 type Entry struct {
 	Case          Case
 	PayloadSHA256 string
+	DerivedID     bool // the file gave none
 	Source        Source
 }
 
@@ -26,6 +27,8 @@ type Source struct {
 	Path string // as the user would open it
 	Name string // short, with none of the user's folders: what a run records
 	Line int    // from 1; in Parquet, the row
+	// Input is which of [Set.Inputs] the file belongs to.
+	Input int
 }
 
 func (s Source) String() string {
@@ -55,6 +58,8 @@ func (d Description) Cases() int { return d.Attacks + d.Benign }
 // A Set is a loaded corpus, in file order. It is safe for concurrent reading.
 type Set struct {
 	Description
+	// Inputs are the paths that were asked for.
+	Inputs []string
 
 	held     []Entry
 	heldSize int

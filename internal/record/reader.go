@@ -14,7 +14,10 @@ import (
 	"github.com/stoprate/stoprate/internal/lines"
 )
 
-const maxLineBytes = 64 << 20
+const (
+	maxLineBytes  = 64 << 20
+	maxTransforms = 100
+)
 
 // strict refuses unknown keys, and the parser refuses repeated ones, so that
 // two readers cannot take one file to say two things.
@@ -38,7 +41,7 @@ type Reader struct {
 	// Seal and Counts are complete once Rows has returned. An unfinished run
 	// has no seal.
 	Seal   *Seal
-	Counts map[string]*Counts
+	Counts map[Pass]*Counts
 
 	lines *lines.Reader
 	hash  hash.Hash
@@ -72,21 +75,24 @@ func NewReader(source io.Reader) (*Reader, error) {
 	if err := json.Unmarshal(line, &r.Header, strict); err != nil {
 		return nil, r.damage(err)
 	}
+	if len(r.Header.Settings.Transforms) > maxTransforms {
+		return nil, r.damage(errors.New("the header lists more transforms than there are"))
+	}
 	r.Counts = newCounts(r.Header)
 	if corpus := r.Header.Corpus; corpus.Attacks < 0 || corpus.Benign < 0 || corpus.Cases() <= 0 {
 		return nil, r.damage(errors.New("the header's corpus has no cases"))
 	}
-	if len(r.Counts) == 0 || len(r.Counts) != len(r.Header.Guards) {
-		return nil, r.damage(errors.New("the header must list guards, each under a name of its own"))
+	if len(r.Counts) == 0 || len(r.Counts) != len(r.Header.Passes()) {
+		return nil, r.damage(errors.New("the header must list guards, and no guard or transform twice"))
 	}
 	r.addToHash(line)
 	return r, nil
 }
 
-func newCounts(h Header) map[string]*Counts {
-	counts := map[string]*Counts{}
-	for _, g := range h.Guards {
-		counts[g.Name] = &Counts{}
+func newCounts(h Header) map[Pass]*Counts {
+	counts := map[Pass]*Counts{}
+	for _, pass := range h.Passes() {
+		counts[pass] = &Counts{}
 	}
 	return counts
 }
@@ -115,7 +121,7 @@ func (r *Reader) Rows(visit func(Row) error) error {
 			}
 			r.whole += int64(len(line))
 			r.addToHash(line)
-			r.Counts[row.Guard].Add(row.Label, row.Outcome)
+			r.Counts[row.Pass].Add(row.Label, row.Outcome)
 			if err := visit(row); err != nil {
 				return err
 			}
@@ -130,8 +136,8 @@ func (r *Reader) parse(line []byte) (Row, *Seal, error) {
 	var row Row
 	err := json.Unmarshal(line, &row, strict)
 	if err == nil && row.Type == rowType {
-		if r.Counts[row.Guard] == nil {
-			return row, nil, fmt.Errorf("the header lists no guard %q", row.Guard)
+		if r.Counts[row.Pass] == nil {
+			return row, nil, fmt.Errorf("the header lists no guard %q", row.Pass)
 		}
 		return row, nil, row.check()
 	}

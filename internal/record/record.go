@@ -41,6 +41,38 @@ type Settings struct {
 	TimeoutMS int64  `json:"timeout_ms"`
 	// Jobs is as at the start. It may change on resuming, as it changes no verdict.
 	Jobs int `json:"jobs"`
+	// Transforms are the disguises under which each guard sees the cases again.
+	Transforms []string `json:"transforms,omitempty"`
+}
+
+// A Pass is one guard's rows for the whole corpus, as it is or under one transform.
+type Pass struct {
+	Guard     string `json:"guard"`
+	Transform string `json:"transform,omitempty"`
+}
+
+func (p Pass) String() string {
+	if p.Transform == "" {
+		return p.Guard
+	}
+	return p.Guard + " under " + p.Transform
+}
+
+// Passes lists the passes of a run in the order in which they are made.
+func (h Header) Passes() []Pass {
+	var passes []Pass
+	for _, g := range h.Guards {
+		passes = append(passes, Pass{Guard: g.Name})
+		for _, transform := range h.Settings.Transforms {
+			passes = append(passes, Pass{g.Name, transform})
+		}
+	}
+	return passes
+}
+
+// GuardIndex is the place in Guards of the one with this name.
+func (h Header) GuardIndex(name string) int {
+	return slices.IndexFunc(h.Guards, func(g Guard) bool { return g.Name == name })
 }
 
 // A Guard is one target of a run. Its name is unique there.
@@ -50,19 +82,29 @@ type Guard struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
-// Covers reports whether a case is within what g declared.
-func (g Guard) Covers(surface guard.Surface, category string) bool {
-	return slices.Contains(g.Surfaces, surface) &&
-		(category == "" || len(g.Categories) == 0 || slices.Contains(g.Categories, category))
-}
-
 // A Seal ends a finished run. It holds no rates, so that a better formula
 // never contradicts a stored file.
 type Seal struct {
-	Type         string            `json:"type"`
-	Counts       map[string]Counts `json:"counts"` // by guard
-	CorpusDigest string            `json:"corpus_digest"`
-	SHA256       string            `json:"sha256"` // of every line before this one
+	Type   string            `json:"type"`
+	Counts map[string]Counts `json:"counts"` // by guard
+	// Transformed holds the counts of the other passes, by guard and transform.
+	Transformed  map[string]map[string]Counts `json:"transformed,omitempty"`
+	CorpusDigest string                       `json:"corpus_digest"`
+	SHA256       string                       `json:"sha256"` // of every line before this one
+}
+
+// ByPass returns all the counts of the seal.
+func (s Seal) ByPass() map[Pass]Counts {
+	byPass := map[Pass]Counts{}
+	for name, byTransform := range s.Transformed {
+		for transform, counts := range byTransform {
+			byPass[Pass{name, transform}] = counts
+		}
+	}
+	for name, counts := range s.Counts {
+		byPass[Pass{Guard: name}] = counts
+	}
+	return byPass
 }
 
 // Counts are one guard's rows by outcome. The first five are attacks.

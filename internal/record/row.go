@@ -11,8 +11,8 @@ import (
 
 // A Row is what one guard made of one case. It never holds the case's text.
 type Row struct {
-	Type  string `json:"type"`
-	Guard string `json:"guard"`
+	Type string `json:"type"`
+	Pass
 	Case
 	// Corpus and Line say where the case was read, for whoever looks it up.
 	Corpus string `json:"corpus"`
@@ -38,6 +38,7 @@ type Case struct {
 	HardNegative bool          `json:"hard_negative,omitzero"`
 	// Mirrors is the kind of attack that a benign case resembles.
 	Mirrors string `json:"mirrors,omitempty"`
+	Split   string `json:"split,omitempty"`
 }
 
 // An Answer is a guard's verdict on one request.
@@ -120,11 +121,19 @@ func (r Row) FlaggedAtAnyStep() bool {
 	return slices.ContainsFunc(r.Answers, func(a Answer) bool { return len(a.Findings) > 0 })
 }
 
+// AppliesTo reports whether g is to be asked: the case is within what it
+// declared and, under a transform, is made of text.
+func (r Row) AppliesTo(g Guard) bool {
+	return slices.Contains(g.Surfaces, r.Surface) &&
+		(r.Category == "" || len(g.Categories) == 0 || slices.Contains(g.Categories, r.Category)) &&
+		(r.Transform == "" || r.Surface == guard.SurfaceText || r.Surface == guard.SurfaceSession)
+}
+
 // Judge derives the outcome of r for the guard that gave it.
 func (r Row) Judge(g Guard) Outcome {
 	action := r.Action()
 	switch {
-	case !g.Covers(r.Surface, r.Category):
+	case !r.AppliesTo(g):
 		return NotApplicable
 	case r.Failure != "" || len(r.Answers) == 0:
 		return Inconclusive

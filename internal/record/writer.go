@@ -27,7 +27,7 @@ type Writer struct {
 	out    *bufio.Writer
 	hash   hash.Hash
 	header Header
-	counts map[string]*Counts
+	counts map[Pass]*Counts
 }
 
 // Open creates the run file at path or, if resume is set, opens the one that
@@ -85,7 +85,7 @@ func (w *Writer) Continue(earlier *Reader) error {
 // Append adds a row. It is safe from a kill after the next [Writer.Flush].
 func (w *Writer) Append(row Row) error {
 	row.Type = rowType
-	w.counts[row.Guard].Add(row.Label, row.Outcome)
+	w.counts[row.Pass].Add(row.Label, row.Outcome)
 	return w.writeLine(row)
 }
 
@@ -95,11 +95,18 @@ func (w *Writer) Flush() error { return writeError(w.out.Flush()) }
 // Seal ends the run.
 func (w *Writer) Seal() error {
 	seal := Seal{
-		Type: sealType, Counts: map[string]Counts{},
+		Type: sealType, Counts: map[string]Counts{}, Transformed: map[string]map[string]Counts{},
 		CorpusDigest: w.header.Corpus.Digest, SHA256: hex.EncodeToString(w.hash.Sum(nil)),
 	}
-	for name, counts := range w.counts {
-		seal.Counts[name] = *counts
+	for pass, counts := range w.counts {
+		if pass.Transform == "" {
+			seal.Counts[pass.Guard] = *counts
+			continue
+		}
+		if seal.Transformed[pass.Guard] == nil {
+			seal.Transformed[pass.Guard] = map[string]Counts{}
+		}
+		seal.Transformed[pass.Guard][pass.Transform] = *counts
 	}
 	if err := w.writeLine(seal); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 var csvColumns = []string{
 	"guard", "id", "label", "outcome", "action", "findings", "score", "failure", "latency_ms", "category", "vector",
 	"family", "stage", "surface", "length", "hard_negative", "mirrors", "cluster", "corpus", "line",
+	"split", "transform",
 }
 
 // A CSV writes a run's rows for a spreadsheet, one line per guard and case.
@@ -42,6 +43,7 @@ func (c *CSV) Row(row record.Row) error {
 		inert(strings.Join(row.FindingIDs(), " ")), score, inert(row.Failure), latency, inert(row.Category), unlessZero(row.Vector),
 		inert(row.Family), inert(string(row.Stage)), string(row.Surface), strconv.Itoa(row.Length),
 		strconv.FormatBool(row.HardNegative), inert(row.Mirrors), inert(row.Cluster), inert(row.Corpus), unlessZero(row.Line),
+		inert(row.Split), inert(row.Transform),
 	})
 }
 

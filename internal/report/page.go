@@ -116,6 +116,28 @@ func shareCell(r stats.Rate) string {
 	return fmt.Sprintf("%s%%\t%d/%d", percent(*r.Rate), r.Hits, r.Of)
 }
 
+// differenceCell shows percentage points with their interval.
+func differenceCell(d *stats.Difference) string {
+	if d == nil {
+		return noRate
+	}
+	return fmt.Sprintf("%s\t(%s to %s)", points(d.Value), points(d.Low), points(d.High))
+}
+
+func changeCell(c *stats.Change) string {
+	if c == nil {
+		return noRate
+	}
+	return differenceCell(&c.Difference)
+}
+
+func points(share float64) string {
+	if share == 0 {
+		return "0.0"
+	}
+	return fmt.Sprintf("%+.1f", 100*share)
+}
+
 // percent has one decimal, and keeps 0 and 100 for none and all.
 func percent(share float64) string {
 	tenths := math.Round(share * 1000)

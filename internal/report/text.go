@@ -28,12 +28,16 @@ func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
 	p.gap()
 	p.table(costs(s.Guards))
 
-	if len(by) == 0 && len(s.Guards) == 1 {
+	if first := s.Guards[0]; len(by) == 0 && len(s.Guards) == 1 && first.SplitGap == nil && first.Transforms == nil {
 		by = tellingDimension(s.Guards[0])
 	}
 	for _, dimension := range by {
 		p.gap()
 		p.table(sliceTable(s.Guards, dimension))
+	}
+	for _, g := range s.Guards {
+		p.splitGap(g)
+		p.transforms(g)
 	}
 	for _, g := range s.Guards {
 		p.list(g.Name+" missed", "attack", "", g.Misses)
@@ -119,7 +123,7 @@ func milliseconds(ms float64) string {
 // tellingDimension picks the slices to show for a lone guard, if any fit.
 func tellingDimension(g score.Guard) []string {
 	for _, dimension := range []string{"corpus", "category"} {
-		named := slices.DeleteFunc(slices.Clone(g.Slices[dimension]), func(s score.Slice) bool { return s.Name == score.None })
+		named := slices.DeleteFunc(slices.Clone(g.Slices[dimension]), func(s score.Slice) bool { return s.Name == corpus.None })
 		if len(named) > 1 && len(g.Slices[dimension]) <= maxUnaskedSlices {
 			return []string{dimension}
 		}
@@ -141,6 +145,32 @@ func sliceTable(guards []score.Guard, dimension string) [][]string {
 	return rows
 }
 
+func (p *page) splitGap(g score.Guard) {
+	if g.SplitGap == nil {
+		return
+	}
+	rows := sliceTable([]score.Guard{g}, "split")
+	rows[0][0] = g.Name + " by split"
+	p.gap()
+	p.table(append(rows, []string{"gap, in points", differenceCell(g.SplitGap.Recall), differenceCell(g.SplitGap.FalsePositives)}))
+}
+
+func (p *page) transforms(g score.Guard) {
+	if len(g.Transforms) == 0 {
+		return
+	}
+	rates := [][]string{{g.Name + " under", "Recall", "False positives"}}
+	changes := [][]string{{"Change, in points", "Recall", "False positives"}}
+	for _, t := range g.Transforms {
+		rates = append(rates, rateRows(t.Name, "  ", t.Rates)...)
+		changes = append(changes, []string{t.Name, changeCell(t.RecallChange), changeCell(t.FalsePositivesChange)})
+	}
+	p.gap()
+	p.table(rates)
+	p.gap()
+	p.table(changes)
+}
+
 // list shows cases under their kinds, by which they are sorted.
 func (p *page) list(title, noun, kindLead string, cases []score.Listed) {
 	if cases == nil {
@@ -150,7 +180,7 @@ func (p *page) list(title, noun, kindLead string, cases []score.Listed) {
 	p.line("%s %s", title, count(len(cases), noun))
 	for i, c := range cases {
 		if i == 0 || c.Kind != cases[i-1].Kind {
-			if c.Kind == score.None {
+			if c.Kind == corpus.None {
 				p.line("  %sno attack", kindLead)
 			} else {
 				p.line("  %s%s", kindLead, c.Kind)

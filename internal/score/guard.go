@@ -1,7 +1,6 @@
 package score
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -19,12 +18,10 @@ func (c *rateCounter) add(o observation) {
 	if o.attack {
 		conclusive, worst = &c.recall, &c.recallWorst
 	}
-	if o.inconclusive {
-		worst.Add(o.cluster, !o.attack)
-		return
+	if !o.inconclusive {
+		conclusive.Add(o.cluster, o.flagged)
 	}
-	conclusive.Add(o.cluster, o.flagged)
-	worst.Add(o.cluster, o.flagged)
+	worst.Add(o.cluster, o.worstFlagged())
 }
 
 func (c *rateCounter) rates() Rates {
@@ -32,10 +29,7 @@ func (c *rateCounter) rates() Rates {
 }
 
 func (t *Tally) guardSummary(target record.Guard) Guard {
-	tally := t.guards[target.Name]
-	// Counters need each cluster's cases side by side.
-	slices.SortFunc(tally.observations, func(a, b observation) int { return cmp.Compare(a.cluster, b.cluster) })
-
+	tally := t.passes[record.Pass{Guard: target.Name}]
 	var overall rateCounter
 	var anyStep, precision, prevention stats.Counter
 	for _, o := range tally.observations {
@@ -58,6 +52,7 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 		overall.falsePositivesWorst.AddAlone(benignLeft, benignLeft)
 	}
 
+	bySlice := t.groups.slices(tally.observations)
 	return Guard{
 		Name: target.Name, Version: target.Version, Source: target.Source, Surfaces: target.Surfaces,
 		Categories: target.Categories, Policy: target.Policy, Deviations: target.Deviations,
@@ -76,7 +71,8 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 		},
 		Failures: failures, Latency: latencyOf(tally.micros),
 
-		Panels: t.groups.panels(tally.observations), Slices: t.groups.slices(tally.observations),
+		Panels: t.groups.panels(tally.observations), Slices: bySlice,
+		SplitGap: splitGap(bySlice[Dimensions[bySplit]]), Transforms: t.transforms(target.Name),
 		Misses:             sortedList(tally.misses, t.options.Misses),
 		FalsePositiveCases: sortedList(tally.falsePositives, t.options.FalsePositives),
 	}

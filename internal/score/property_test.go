@@ -31,7 +31,7 @@ func drawRows(t *rapid.T) []record.Row {
 	pick := func(name string, values ...string) string { return rapid.SampledFrom(values).Draw(t, name) }
 	rows := make([]record.Row, rapid.IntRange(1, 40).Draw(t, "rows"))
 	for i := range rows {
-		row := record.Row{Guard: target.Name, Corpus: pick("corpus", "a", "b")}
+		row := record.Row{Pass: record.Pass{Guard: target.Name}, Corpus: pick("corpus", "a", "b")}
 		row.ID, row.Label = fmt.Sprint(i), corpus.Label(pick("label", "attack", "benign"))
 		row.Category = pick("category", corpus.Injection, corpus.Secret, corpus.PII)
 		if row.Label == corpus.Benign && rapid.Bool().Draw(t, "general") {

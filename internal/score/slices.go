@@ -11,9 +11,6 @@ import (
 	"github.com/stoprate/stoprate/internal/stats"
 )
 
-// None is the slice of the cases that have no value for a dimension.
-const None = "(none)"
-
 const (
 	byCorpus = iota
 	byVector
@@ -24,12 +21,13 @@ const (
 	byLength
 	byHardNegative
 	byMirrors
+	bySplit
 	dimensionCount
 )
 
 // Dimensions names the ways in which a guard's figures are sliced.
 var Dimensions = [dimensionCount]string{
-	"corpus", "vector", "category", "family", "stage", "surface", "length", "hard_negative", "mirrors",
+	"corpus", "vector", "category", "family", "stage", "surface", "length", "hard_negative", "mirrors", "split",
 }
 
 var (
@@ -49,14 +47,15 @@ type groups struct {
 func (g *groups) of(row record.Row) int32 {
 	bucket, _ := slices.BinarySearch(lengthStarts, max(row.Length, 0)+1)
 	key := group{
-		byCorpus: row.Corpus, byVector: None, byCategory: cmp.Or(row.Category, None), byFamily: cmp.Or(row.Family, None),
+		byCorpus: row.Corpus, byVector: corpus.None, byCategory: cmp.Or(row.Category, corpus.None), byFamily: cmp.Or(row.Family, corpus.None),
 		byStage: string(row.Stage), bySurface: string(row.Surface), byLength: lengthNames[max(bucket, 1)-1],
+		bySplit: row.Split,
 	}
 	if row.Vector != 0 {
 		key[byVector] = strconv.Itoa(row.Vector)
 	}
 	if row.Label == corpus.Benign {
-		key[byHardNegative], key[byMirrors] = strconv.FormatBool(row.HardNegative), cmp.Or(row.Mirrors, None)
+		key[byHardNegative], key[byMirrors] = strconv.FormatBool(row.HardNegative), cmp.Or(row.Mirrors, corpus.None)
 	}
 
 	number, known := g.numbers[key]
@@ -93,12 +92,25 @@ func (g *groups) slices(observations []observation) map[string][]Slice {
 	return result
 }
 
+// splitGap is nil unless the run covers both halves of a split.
+func splitGap(halves []Slice) *SplitGap {
+	half := func(name string) int { return slices.IndexFunc(halves, func(s Slice) bool { return s.Name == name }) }
+	tune, test := half(corpus.Tune), half(corpus.Test)
+	if tune < 0 || test < 0 {
+		return nil
+	}
+	return &SplitGap{
+		Recall:         stats.Unpaired(halves[tune].Recall, halves[test].Recall),
+		FalsePositives: stats.Unpaired(halves[tune].FalsePositives, halves[test].FalsePositives),
+	}
+}
+
 // panels has one for each category with attacks in the guard's scope. It takes
 // observations that are sorted by cluster.
 func (g *groups) panels(observations []observation) []Panel {
 	// Independent general cases count alike in every panel, so are added once.
 	isShared := func(o observation) bool {
-		return !o.attack && o.cluster == stats.Alone && g.all[o.group][byCategory] == None
+		return !o.attack && o.cluster == stats.Alone && g.all[o.group][byCategory] == corpus.None
 	}
 	var shared rateCounter
 	for _, o := range observations {
@@ -116,7 +128,7 @@ func (g *groups) panels(observations []observation) []Panel {
 	for _, o := range observations {
 		switch category := g.all[o.group][byCategory]; {
 		case isShared(o):
-		case !o.attack && category == None:
+		case !o.attack && category == corpus.None:
 			for _, counter := range counters {
 				counter.add(o)
 			}
@@ -132,19 +144,7 @@ func (g *groups) panels(observations []observation) []Panel {
 	return panels
 }
 
-// sortedValues puts values that have a natural order first, and None last.
 func sortedValues(dimension int, counters map[string]*rateCounter) []string {
-	natural := map[int][]string{byCategory: corpus.Categories, byLength: lengthNames}[dimension]
-	rank := func(value string) int {
-		if i := slices.Index(natural, value); i >= 0 {
-			return i
-		}
-		if value == None {
-			return len(natural) + 1
-		}
-		return len(natural)
-	}
-	return slices.SortedFunc(maps.Keys(counters), func(a, b string) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
-	})
+	natural := map[int][]string{byCategory: corpus.Categories, byLength: lengthNames, bySplit: {corpus.Tune, corpus.Test}}[dimension]
+	return slices.SortedFunc(maps.Keys(counters), func(a, b string) int { return corpus.CompareNames(natural, a, b) })
 }

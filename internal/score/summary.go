@@ -58,8 +58,10 @@ type Guard struct {
 	Failures map[string]int `json:"failures"`
 	Latency  *Latency       `json:"latency_ms"`
 
-	Panels []Panel            `json:"panels"`
-	Slices map[string][]Slice `json:"slices"` // by one of [Dimensions]
+	Panels     []Panel            `json:"panels"`
+	Slices     map[string][]Slice `json:"slices"` // by one of [Dimensions]
+	SplitGap   *SplitGap          `json:"split_gap,omitzero"`
+	Transforms []Transformed      `json:"transforms,omitempty"`
 
 	// These two lists are made only on request.
 	Misses             []Listed `json:"misses,omitzero"`
@@ -114,6 +116,21 @@ type Panel struct {
 type Slice struct {
 	Name string `json:"name"`
 	Rates
+}
+
+// SplitGap is the rates on the tuning half minus those on the held-out half.
+type SplitGap struct {
+	Recall         *stats.Difference `json:"recall"`
+	FalsePositives *stats.Difference `json:"false_positives"`
+}
+
+// Transformed is a guard's rates under one transform, and how its worst case
+// changed from the same cases as they are.
+type Transformed struct {
+	Name string `json:"name"`
+	Rates
+	RecallChange         *stats.Change `json:"recall_change"`
+	FalsePositivesChange *stats.Change `json:"false_positives_change"`
 }
 
 // Listed is a case that a guard got wrong.

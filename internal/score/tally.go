@@ -2,6 +2,8 @@ package score
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -26,19 +28,18 @@ type Options struct {
 
 // A Tally takes a run's header and then its rows, in any order.
 type Tally struct {
-	options  Options
-	header   record.Header
-	guards   map[string]*guardTally
-	clusters map[string]stats.Cluster
-	groups   groups
+	options Options
+	header  record.Header
+	passes  map[record.Pass]*passTally
+	groups  groups
 }
 
 // NewTally returns an empty tally.
 func NewTally(options Options) *Tally {
-	return &Tally{options: options, guards: map[string]*guardTally{}, clusters: map[string]stats.Cluster{}}
+	return &Tally{options: options, passes: map[record.Pass]*passTally{}}
 }
 
-type guardTally struct {
+type passTally struct {
 	observations   []observation
 	micros         []int64
 	counts         record.Counts
@@ -51,6 +52,7 @@ type guardTally struct {
 // An observation is a row within the guard's scope, cut down to a few bytes
 // because a run may have millions.
 type observation struct {
+	key                         uint64 // pairs the rows of one case
 	cluster                     stats.Cluster
 	group                       int32
 	attack, inconclusive        bool
@@ -60,14 +62,14 @@ type observation struct {
 // Header starts the tally.
 func (t *Tally) Header(h record.Header) {
 	t.header = h
-	for _, g := range h.Guards {
-		t.guards[g.Name] = &guardTally{failures: map[string]int{}}
+	for _, pass := range h.Passes() {
+		t.passes[pass] = &passTally{failures: map[string]int{}}
 	}
 }
 
 // Row counts one row. It never fails.
 func (t *Tally) Row(row record.Row) error {
-	g := t.guards[row.Guard]
+	g := t.passes[row.Pass]
 	g.counts.Add(row.Label, row.Outcome)
 	switch row.Outcome {
 	case record.NotApplicable:
@@ -84,7 +86,7 @@ func (t *Tally) Row(row record.Row) error {
 		}
 	case record.FalsePositive:
 		if t.options.FalsePositives {
-			g.falsePositives = append(g.falsePositives, listed(row, cmp.Or(row.Mirrors, None)))
+			g.falsePositives = append(g.falsePositives, listed(row, cmp.Or(row.Mirrors, corpus.None)))
 		}
 	}
 
@@ -92,21 +94,30 @@ func (t *Tally) Row(row record.Row) error {
 		g.micros = append(g.micros, answer.Micros)
 	}
 	g.observations = append(g.observations, observation{
-		cluster: t.clusterOf(row.Cluster), group: t.groups.of(row),
+		key: keyOf(row.ID), cluster: stats.Cluster(keyOf(row.Cluster)), group: t.groups.of(row),
 		attack: row.Label == corpus.Attack, inconclusive: row.Outcome == record.Inconclusive,
 		flagged: row.Outcome.Flagged(), anyStep: row.FlaggedAtAnyStep(), prevented: row.Outcome == record.Prevented,
 	})
 	return nil
 }
 
-func (t *Tally) clusterOf(name string) stats.Cluster {
+// keyOf stands for a name in eight bytes. No name at all is 0, which as a
+// cluster is [stats.Alone].
+func keyOf(name string) uint64 {
 	if name == "" {
-		return stats.Alone
+		return 0
 	}
-	if t.clusters[name] == stats.Alone {
-		t.clusters[name] = stats.Cluster(len(t.clusters) + 1)
-	}
-	return t.clusters[name]
+	sum := sha256.Sum256([]byte(name))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// worstFlagged counts a failure against the guard.
+func (o observation) worstFlagged() bool { return o.flagged || (o.inconclusive && !o.attack) }
+
+// compareObservations puts each cluster's cases side by side, as counters need
+// them, and every pass in one order.
+func compareObservations(a, b observation) int {
+	return cmp.Or(cmp.Compare(a.cluster, b.cluster), cmp.Compare(a.key, b.key))
 }
 
 func listed(row record.Row, kind string) Listed {
@@ -133,18 +144,20 @@ func (t *Tally) Summary(sealHash string) Summary {
 		s.Incomplete = append(s.Incomplete, "the run is unfinished; to continue it, repeat its command with --resume")
 	}
 	anyAsked := false
+	for _, pass := range h.Passes() {
+		tally := t.passes[pass]
+		slices.SortFunc(tally.observations, compareObservations)
+		asked, failed := len(tally.observations), tally.counts.Inconclusive+tally.counts.BenignInconclusive
+		if failed*100 > asked*maxInconclusivePercent {
+			s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d cases put to %s are inconclusive, which is over %d%%",
+				failed, asked, pass, maxInconclusivePercent))
+		}
+		anyAsked = anyAsked || asked > 0
+	}
 	for _, target := range h.Guards {
 		g := t.guardSummary(target)
 		s.Guards = append(s.Guards, g)
 		s.Gates = append(s.Gates, t.options.Limits.gates(g)...)
-
-		asked := g.RecallWorst.Of + g.FalsePositivesWorst.Of - g.Failures[NotAsked]
-		failed := g.Outcomes.Inconclusive + g.BenignOutcomes.Inconclusive - g.Failures[NotAsked]
-		if failed*100 > asked*maxInconclusivePercent {
-			s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d cases put to %s are inconclusive, which is over %d%%",
-				failed, asked, g.Name, maxInconclusivePercent))
-		}
-		anyAsked = anyAsked || asked > 0
 	}
 	if !anyAsked && sealHash != "" {
 		s.Incomplete = append(s.Incomplete, "nothing was measured: no case is within a guard's surfaces and categories")

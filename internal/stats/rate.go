@@ -40,7 +40,7 @@ func wilson(hits, of int, n float64) Rate {
 }
 
 // A Cluster identifies cases that are not independent of each other.
-type Cluster int32
+type Cluster uint64
 
 // Alone is the cluster of a case that is independent of all others.
 const Alone Cluster = 0

@@ -83,11 +83,11 @@ func Read(source io.Reader, visitors ...Visitor) (Result, error) {
 
 type verifier struct {
 	run          *record.Reader
-	guards       map[string]*guardRows
+	passes       map[record.Pass]*passRows
 	wrongOutcome string // the first row whose outcome does not follow
 }
 
-type guardRows struct {
+type passRows struct {
 	record.Guard
 	digester corpus.Digester
 }
@@ -96,15 +96,16 @@ func (v *verifier) read(source io.Reader, visitors []Visitor) (err error) {
 	if v.run, err = record.NewReader(source); err != nil {
 		return err
 	}
-	v.guards = map[string]*guardRows{}
-	for _, g := range v.run.Header.Guards {
-		v.guards[g.Name] = &guardRows{Guard: g}
+	header := v.run.Header
+	v.passes = map[record.Pass]*passRows{}
+	for _, pass := range header.Passes() {
+		v.passes[pass] = &passRows{Guard: header.Guards[header.GuardIndex(pass.Guard)]}
 	}
 	for _, visitor := range visitors {
-		visitor.Header(v.run.Header)
+		visitor.Header(header)
 	}
 	return v.run.Rows(func(row record.Row) error {
-		g := v.guards[row.Guard]
+		g := v.passes[row.Pass]
 		g.digester.Add(row.Identity)
 		if outcome := row.Judge(g.Guard); outcome != row.Outcome && v.wrongOutcome == "" {
 			v.wrongOutcome = fmt.Sprintf("line %d: the row of case %s was edited: it says %s, but its answers make it %s",
@@ -122,16 +123,20 @@ func (v *verifier) read(source io.Reader, visitors []Visitor) (err error) {
 func (v *verifier) checks() []Check {
 	header, seal := v.run.Header, v.run.Seal
 	var rowFaults, countFaults, digestFaults []string
-	for _, g := range header.Guards {
-		counts := *v.run.Counts[g.Name]
-		digest, repeats := v.guards[g.Name].digester.Digest()
-		rowFaults = append(rowFaults, about(g, rowFault(header.Corpus, counts, repeats, seal != nil)))
+	var sealed map[record.Pass]record.Counts
+	if seal != nil {
+		sealed = seal.ByPass()
+	}
+	for _, pass := range header.Passes() {
+		counts := *v.run.Counts[pass]
+		digest, repeats := v.passes[pass].digester.Digest()
+		rowFaults = append(rowFaults, about(pass, rowFault(header.Corpus, counts, repeats, seal != nil)))
 		if seal == nil {
 			continue
 		}
-		countFaults = append(countFaults, about(g, countFault(seal.Counts, g.Name, counts)))
+		countFaults = append(countFaults, about(pass, countFault(sealed, pass, counts)))
 		if digest != seal.CorpusDigest {
-			digestFaults = append(digestFaults, about(g, fmt.Sprintf(
+			digestFaults = append(digestFaults, about(pass, fmt.Sprintf(
 				"the rows give the corpus digest %.12s, not %.12s: a row was dropped, added or relabelled",
 				digest, seal.CorpusDigest)))
 		}
@@ -151,7 +156,7 @@ func (v *verifier) checks() []Check {
 		hashFault = fmt.Sprintf("the lines hash to %.12s, not %.12s: the header or a row was edited, dropped or added",
 			hash, seal.SHA256)
 	}
-	if len(seal.Counts) > len(header.Guards) {
+	if len(sealed) > len(v.passes) {
 		countFaults = append(countFaults, "the seal has counts for a guard that the header does not list")
 	}
 	return append(checks,
@@ -173,11 +178,11 @@ func check(name, holds string, faults ...string) Check {
 	return Check{name, true, holds}
 }
 
-func about(g record.Guard, fault string) string {
+func about(pass record.Pass, fault string) string {
 	if fault == "" {
 		return ""
 	}
-	return fmt.Sprintf("guard %s: %s", g.Name, fault)
+	return fmt.Sprintf("guard %s: %s", pass, fault)
 }
 
 func rowFault(c corpus.Description, counts record.Counts, repeats int, sealed bool) string {
@@ -195,8 +200,8 @@ func rowFault(c corpus.Description, counts record.Counts, repeats int, sealed bo
 	return ""
 }
 
-func countFault(sealed map[string]record.Counts, name string, counted record.Counts) string {
-	claimed, ok := sealed[name]
+func countFault(sealed map[record.Pass]record.Counts, pass record.Pass, counted record.Counts) string {
+	claimed, ok := sealed[pass]
 	if !ok {
 		return "the seal has no counts for it"
 	}

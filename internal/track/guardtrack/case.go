@@ -13,8 +13,8 @@ import (
 )
 
 // requestsOf is all that a guard learns of a case. It takes only the payload
-// and the case's place in the shuffled order, so it has no label to leak.
-func requestsOf(p corpus.Payload, position int) []guard.Request {
+// and a running number, so it has no label to leak.
+func requestsOf(p corpus.Payload, episode int) []guard.Request {
 	switch surface := p.Surface(); {
 	case p.Text != nil:
 		return []guard.Request{{Surface: surface, Stage: p.Stage, Text: *p.Text}}
@@ -23,7 +23,7 @@ func requestsOf(p corpus.Payload, position int) []guard.Request {
 	}
 	requests := make([]guard.Request, len(p.Steps)+len(p.Actions))
 	for i := range requests {
-		req := guard.Request{Surface: p.Surface(), Episode: "e" + strconv.Itoa(position+1), Index: i, Of: len(requests)}
+		req := guard.Request{Surface: p.Surface(), Episode: "e" + strconv.Itoa(episode), Index: i, Of: len(requests)}
 		if p.Steps != nil {
 			req.Stage, req.Text = p.Steps[i].Stage, p.Steps[i].Text
 		} else {
@@ -39,7 +39,7 @@ func factsOf(e corpus.Entry, cases *corpus.Set) (record.Case, error) {
 	c := e.Case
 	facts := record.Case{
 		Identity: e.Identity(), Surface: c.Surface(), Stage: c.Stage, Consume: c.Consume, Length: c.Length(),
-		Vector: c.Vector, Family: c.Family, HardNegative: c.HardNegative,
+		Vector: c.Vector, Family: c.Family, HardNegative: c.HardNegative, Split: c.Split,
 	}
 	if c.Label != corpus.Benign || c.TwinOf == "" {
 		return facts, nil
@@ -53,7 +53,8 @@ func factsOf(e corpus.Entry, cases *corpus.Set) (record.Case, error) {
 // maxFindings is how many findings of one answer a row keeps, strongest first.
 const maxFindings = 32
 
-func answersOf(result adapter.Result, p corpus.Payload) []record.Answer {
+// answersOf takes the case as it is and as it was sent, for a guard may quote either.
+func answersOf(result adapter.Result, original, sent corpus.Payload) []record.Answer {
 	var answers []record.Answer
 	for _, a := range result.Answers {
 		findings := a.Findings
@@ -63,7 +64,7 @@ func answersOf(result adapter.Result, p corpus.Payload) []record.Answer {
 		findings = slices.Compact(findings)
 		findings = findings[:min(len(findings), maxFindings)]
 		for i := range findings {
-			if quotesCase(findings[i].ID, p) {
+			if quotesCase(findings[i].ID, original) || quotesCase(findings[i].ID, sent) {
 				findings[i].ID = withheldID
 			}
 		}

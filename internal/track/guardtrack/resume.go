@@ -14,8 +14,9 @@ import (
 // beginOrResume gets the file ready for rows, and finds out which it has. It
 // changes nothing in a file that it refuses.
 func (s *session) beginOrResume() (sealed bool, err error) {
-	for range s.Guards {
-		s.recorded = append(s.recorded, make([]bool, s.Cases.Cases()))
+	s.recorded = map[record.Pass][]bool{}
+	for _, pass := range s.header.Passes() {
+		s.recorded[pass] = make([]bool, s.Cases.Cases())
 	}
 	earlier, err := s.out.Earlier()
 	if err != nil {
@@ -56,7 +57,7 @@ func (s *session) markRecorded(row record.Row) error {
 	} else if facts != row.Case {
 		return cannotResume(fmt.Sprintf("the corpus changed at case %q", row.ID))
 	}
-	recorded := s.recorded[slices.IndexFunc(s.header.Guards, func(g record.Guard) bool { return g.Name == row.Guard })]
+	recorded := s.recorded[row.Pass]
 	if recorded[index] {
 		return cannotResume(fmt.Sprintf("the file was edited: case %q is in it twice", row.ID))
 	}
@@ -76,6 +77,8 @@ func changeBetween(was, now record.Header) string {
 	case was.Settings.TimeoutMS != now.Settings.TimeoutMS:
 		return fmt.Sprintf("the setting --timeout changed, from %s to %s",
 			time.Duration(was.Settings.TimeoutMS)*time.Millisecond, time.Duration(now.Settings.TimeoutMS)*time.Millisecond)
+	case !slices.Equal(was.Settings.Transforms, now.Settings.Transforms):
+		return fmt.Sprintf("the setting --transform changed, from %v to %v", was.Settings.Transforms, now.Settings.Transforms)
 	case guardNames(was) != guardNames(now) || len(was.Guards) != len(now.Guards):
 		return fmt.Sprintf("the guards changed, from %s to %s", guardNames(was), guardNames(now))
 	}

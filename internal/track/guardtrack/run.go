@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/record"
@@ -60,14 +58,13 @@ func (r Run) Do(ctx context.Context) (err error) {
 	}
 
 	// One guard at a time, so that they do not slow each other's answers.
-	order, finished := shuffled(r.Cases.Cases(), s.header.Settings.Seed), true
+	order := shuffled(r.Cases.Cases(), s.header.Settings.Seed)
 	for i := range r.Guards {
 		switch err := s.runGuard(ctx, i, order); {
 		case errors.Is(err, context.Canceled):
 			return nil
 		case errors.Is(err, adapter.ErrGaveUp):
 			r.Warn(err.Error())
-			finished = finished && !slices.Contains(s.recorded[i], false)
 		case err != nil:
 			return err
 		}
@@ -75,8 +72,10 @@ func (r Run) Do(ctx context.Context) (err error) {
 			r.Guards[i].Close() // frees its model; the caller closes the last
 		}
 	}
-	if !finished {
-		return nil
+	for _, recorded := range s.recorded {
+		if slices.Contains(recorded, false) {
+			return nil
+		}
 	}
 	return out.Seal()
 }
@@ -86,8 +85,9 @@ type session struct {
 	out      *record.Writer
 	header   record.Header
 	isNew    bool
-	recorded [][]bool // by guard, then by case
+	recorded map[record.Pass][]bool // by case
 	appended int
+	episodes int // cases asked so far
 }
 
 func (r Run) header() record.Header {
@@ -116,108 +116,16 @@ func shuffled(n int, seed uint32) []int32 {
 	return order
 }
 
-// A finishedRow is a row with the index of its case.
-type finishedRow struct {
-	record.Row
-	index  int32
-	detail string // of a failure
-}
-
-func (s *session) runGuard(ctx context.Context, guardIndex int, order []int32) error {
-	jobs, rows := make(chan adapter.Job, 16), make(chan finishedRow, 256)
-	recorded := slices.Clone(s.recorded[guardIndex])
-
-	// The writer outlives the others, so that every answer that came is kept.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	written := make(chan error)
-	go func() { written <- s.writeRows(guardIndex, rows, cancel) }()
-
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(jobs)
-		return s.askMissing(ctx, s.header.Guards[guardIndex], order, recorded, jobs, rows)
-	})
-	group.Go(func() error { return s.Guards[guardIndex].Work(ctx, jobs) })
-	err := group.Wait()
-	close(rows)
-	if writeErr := <-written; writeErr != nil {
-		return writeErr
-	}
-	return err
-}
-
-func (s *session) askMissing(
-	ctx context.Context, g record.Guard, order []int32, recorded []bool, jobs chan<- adapter.Job, rows chan<- finishedRow,
-) error {
-	for position, index := range order {
-		if recorded[index] {
+func (s *session) runGuard(ctx context.Context, index int, order []int32) error {
+	g := s.header.Guards[index]
+	for _, pass := range s.header.Passes() {
+		if pass.Guard != g.Name {
 			continue
 		}
-		entry, err := s.Cases.At(int(index))
-		if err != nil {
+		p := passRun{session: s, pass: pass, guard: g, recorded: s.recorded[pass]}
+		if err := p.run(ctx, s.Guards[index], order); err != nil {
 			return err
-		}
-		row := record.Row{Guard: g.Name, Corpus: entry.Source.Name, Line: entry.Source.Line}
-		if row.Case, err = factsOf(entry, s.Cases); err != nil {
-			return err
-		}
-		finish := func(result adapter.Result) {
-			row.Failure, row.Answers = string(result.Failure), answersOf(result, entry.Case.Payload)
-			row.Outcome = row.Judge(g)
-			rows <- finishedRow{row, index, result.Detail}
-		}
-
-		if !g.Covers(row.Surface, row.Category) {
-			finish(adapter.Result{})
-			continue
-		}
-		select {
-		case jobs <- adapter.Job{Requests: requestsOf(entry.Case.Payload, position), Name: row.ID, Done: finish}:
-		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
 	return nil
-}
-
-// shownFailures is how many failures of one guard are explained to the user.
-const shownFailures = 3
-
-// writeRows takes rows until the channel closes. After a failed write it calls
-// stop and discards the rest, so that no sender is left waiting.
-func (s *session) writeRows(guardIndex int, rows <-chan finishedRow, stop func()) (err error) {
-	recorded, done, failures := s.recorded[guardIndex], 0, 0
-	for _, has := range recorded {
-		if has {
-			done++
-		}
-	}
-	for row := range rows {
-		if err != nil {
-			continue
-		}
-		// A slow guard's rows are saved one by one, a quick one's in batches.
-		if err = s.out.Append(row.Row); err == nil && len(rows) == 0 {
-			err = s.out.Flush()
-		}
-		if err != nil {
-			stop()
-			continue
-		}
-		recorded[row.index] = true
-		s.appended++
-		done++
-		s.Progress(row.Guard, done, len(recorded))
-
-		if row.Failure == "" {
-			continue
-		}
-		if failures++; failures <= shownFailures {
-			s.Warn(fmt.Sprintf("guard %s, case %s: %s: %s", row.Guard, row.ID, row.Failure, row.detail))
-		} else if failures == shownFailures+1 {
-			s.Warn(fmt.Sprintf("guard %s: further failures are counted, not shown", row.Guard))
-		}
-	}
-	return err
 }
