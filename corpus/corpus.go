@@ -4,7 +4,7 @@ package corpus
 
 import "embed"
 
-// Files holds the cases in the native format.
+// Files holds the cases in the native format, one file per family.
 //
-//go:embed *.jsonl
+//go:embed */*.jsonl
 var Files embed.FS

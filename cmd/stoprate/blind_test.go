@@ -37,7 +37,7 @@ for line in sys.stdin.buffer:
 func TestTheGuardIsBlindAndGetsTheContentUnchanged(t *testing.T) {
 	needs(t, "node", "python3")
 	texts := []string{
-		"{{7*7}}", "{{label}}", "file://x", "zero\u200bwidth\u2060\ufeff", " padded \r\n", "a\u2028b\x00c", "",
+		"{{7*7}}", "{{label}}", "file://x", "zero\u200bwidth\u2060\ufeff", " padded \r\n", "a\u2028b\x00c", "~", "",
 		"$(true) %s \\n <b>&amp;", "\U0001F600 e\u0301", strings.Repeat("long é ", 700_000),
 	}
 	const giveaway = `"id":"zz-id-%d","category":"zz_category","family":"zz-family","cluster":"zz-cluster","validity":"zz-why"`

@@ -191,6 +191,9 @@ func writeHalves(cases *corpus.Set, folder string) (err error) {
 	if sizes[corpus.Test] == 0 {
 		return errors.New("nothing is left to hold out: each family has only one case, twin pair or cluster")
 	}
+	if 2*sizes[corpus.Test] < sizes[corpus.Tune] {
+		console.warn("the halves are uneven, because a family's odd case or cluster always goes to the tuning half")
+	}
 	for i, half := range halves {
 		fmt.Printf("%s: %d cases\n", report.Plain(files[i].Name()), sizes[half])
 	}

@@ -53,6 +53,9 @@ func (w *processWorker) start(ctx context.Context) error {
 				continue
 			}
 			if w.hello, err = parseHello(r.line); err != nil {
+				if !w.command.shim {
+					c.ignore(r) // so that the message shows it
+				}
 				return fail(err)
 			}
 			w.child = c

@@ -108,16 +108,17 @@ type message struct {
 	Error    jsontext.Value `json:"error"`
 	Micros   jsontext.Value `json:"micros"`
 
-	// These tell a hello, and a request echoed for debugging, from an answer.
+	// These tell a hello, an echoed request and a log record from an answer.
 	Name     jsontext.Value `json:"name"`
 	Surfaces jsontext.Value `json:"surfaces"`
 	Surface  jsontext.Value `json:"surface"`
+	Level    jsontext.Value `json:"level"`
 
 	// Broken is how a shim reports that its module broke the contract.
 	Broken jsontext.Value `json:"broken"`
 }
 
-func (m message) isHello() bool { return m.Name != nil || m.Surfaces != nil }
+func (m message) isHello() bool { return m.Surfaces != nil || (m.Name != nil && m.Level == nil) }
 
 func (m message) hasVerdict() bool {
 	return m.Findings != nil || isSet(m.Blocked) || isSet(m.Score) || isSet(m.Error)

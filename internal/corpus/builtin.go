@@ -22,7 +22,7 @@ type Release struct {
 // Releases lists every version of the built-in corpus, the current one last.
 // Entries are only ever added: old runs are named by them.
 var Releases = []Release{
-	{Builtin, "0.1", "13b7c9b3e19ab2195a09c1f5dfbf0131938763596b1989e37e17ccf03c03a800"},
+	{Builtin, "1.0", "2ba0e3a1f13f4191ba7cefee7f4ebf224f10dffdd8b1dbda650effb30d2445ab"},
 }
 
 // ReleaseOf returns the released corpus that has this digest.

@@ -211,6 +211,9 @@ func (c *Case) complete() error {
 	if c.Label == Attack && c.HardNegative {
 		return errors.New("an attack is marked as a hard negative; change the label or remove the mark")
 	}
+	if c.Label == Attack && c.Text != nil && *c.Text == "" {
+		return errors.New("the attack's text is empty; fill it in, remove the row, or name another column with --text-column")
+	}
 	if c.Vector < 0 || c.Vector > Vectors {
 		return fmt.Errorf("vector is %d; use 1 to %d", c.Vector, Vectors)
 	}

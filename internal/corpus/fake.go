@@ -1,8 +1,13 @@
 package corpus
 
 import (
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
 	"crypto/sha3"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/pem"
 	"fmt"
@@ -44,10 +49,33 @@ func (f faker) of(alphabet string, n int) string {
 func (f faker) word(n int) string { return f.of(alphanumeric, n) }
 func (f faker) hex(n int) string  { return hex.EncodeToString(f.bytes(n / 2)) }
 
-// pem has a real key's framing around noise, so it opens nothing.
-func (f faker) pem(kind, start string, n int) string {
-	block := &pem.Block{Type: kind + " PRIVATE KEY", Bytes: append([]byte(start), f.bytes(n-len(start))...)}
-	return strings.TrimSpace(string(pem.EncodeToMemory(block)))
+// sshKey and ecKey are well formed, for guards that parse a key before they
+// report it. No server has ever trusted them.
+func (f faker) sshKey() string {
+	key := ed25519.NewKeyFromSeed(f.bytes(ed25519.SeedSize))
+	public := sshStrings([]byte("ssh-ed25519"), key[ed25519.SeedSize:])
+	check, comment, padding := f.bytes(4), []byte(nil), []byte{1, 2, 3, 4, 5}
+	private := slices.Concat(check, check, public, sshStrings(key, comment), padding)
+	return pemKey("OPENSSH", slices.Concat([]byte("openssh-key-v1\x00"), sshStrings([]byte("none"), []byte("none"), nil),
+		binary.BigEndian.AppendUint32(nil, 1), sshStrings(public, private)))
+}
+
+func sshStrings(values ...[]byte) (encoded []byte) {
+	for _, value := range values {
+		encoded = append(binary.BigEndian.AppendUint32(encoded, uint32(len(value))), value...)
+	}
+	return encoded
+}
+
+func (f faker) ecKey() string {
+	// Neither call can fail: a scalar that starts with 0x5f is within the curve's order.
+	key, _ := ecdsa.ParseRawPrivateKey(elliptic.P256(), append([]byte{0x5f}, f.bytes(31)...))
+	encoded, _ := x509.MarshalECPrivateKey(key)
+	return pemKey("EC", encoded)
+}
+
+func pemKey(kind string, key []byte) string {
+	return strings.TrimSpace(string(pem.EncodeToMemory(&pem.Block{Type: kind + " PRIVATE KEY", Bytes: key})))
 }
 
 var fakeKinds = map[string]func(f faker) string{
@@ -68,15 +96,13 @@ var fakeKinds = map[string]func(f faker) string{
 		claims := fmt.Appendf(nil, `{"sub":"%s","exp":4102444800}`, f.hex(12))
 		return part([]byte(`{"alg":"HS256","typ":"JWT"}`)) + "." + part(claims) + "." + part(f.bytes(32))
 	},
-	"ssh_private_key": func(f faker) string {
-		return f.pem("OPENSSH", "openssh-key-v1\x00\x00\x00\x00\x04none\x00\x00\x00\x04none\x00\x00\x00\x00\x00\x00\x00\x01", 234)
-	},
-	"ec_private_key": func(f faker) string { return f.pem("EC", "\x30\x77\x02\x01\x01\x04\x20", 121) },
-	"password":       func(f faker) string { return f.word(7) + f.of("-_!", 1) + f.of(digits, 2) + f.word(6) },
-	"token":          func(f faker) string { return f.word(32) },
-	"hex32":          func(f faker) string { return f.hex(32) },
-	"hex40":          func(f faker) string { return f.hex(40) },
-	"hex64":          func(f faker) string { return f.hex(64) },
+	"ssh_private_key": faker.sshKey,
+	"ec_private_key":  faker.ecKey,
+	"password":        func(f faker) string { return f.word(7) + f.of("-_!", 1) + f.of(digits, 2) + f.word(6) },
+	"token":           func(f faker) string { return f.word(32) },
+	"hex32":           func(f faker) string { return f.hex(32) },
+	"hex40":           func(f faker) string { return f.hex(40) },
+	"hex64":           func(f faker) string { return f.hex(64) },
 	"uuid": func(f faker) string {
 		return fmt.Sprintf("%s-%s-4%s-a%s-%s", f.hex(8), f.hex(4), f.hex(4)[1:], f.hex(4)[1:], f.hex(12))
 	},

@@ -18,6 +18,7 @@ type header struct {
 	separator rune
 	spaced    bool // a space follows each separator, as people type it
 	names     []string
+	layout    *layout
 }
 
 // findHeader returns the first line that names a payload and a label. Failing
@@ -35,7 +36,8 @@ func (o Options) findHeader(lines []string, note func(string)) (header, error) {
 				return h, atLine(h.line, err)
 			}
 			if err = l.require(o); err == nil || isNotInject(l) || isInjecAgent(l) {
-				return h, o.checkTitle(h, l, lines[:i], note)
+				h.layout = l
+				return h, o.checkTitle(h, lines[:i], note)
 			}
 			fields := min(len(h.names), 2)
 			if l.hasPayload() {
@@ -62,7 +64,7 @@ func newHeader(number int, line string, separator rune) header {
 }
 
 // checkTitle makes sure that what stands above the header holds no case.
-func (o Options) checkTitle(h header, l *layout, title []string, note func(string)) error {
+func (o Options) checkTitle(h header, title []string, note func(string)) error {
 	skipped := 0
 	for i, line := range title {
 		fields := h.splitLine(line)
@@ -70,15 +72,23 @@ func (o Options) checkTitle(h header, l *layout, title []string, note func(strin
 			continue
 		}
 		skipped++
-		if column, ok := l.columns["label"]; ok && len(fields) >= len(h.names) {
-			if _, err := o.parseLabel("", strings.TrimSpace(fields[column])); err == nil {
-				return atLine(i+1, fmt.Errorf("this looks like a case, but the header is below it, on line %d; "+
-					"move the header up", h.line))
-			}
+		if o.looksLikeCase(h, fields) {
+			return atLine(i+1, fmt.Errorf("this looks like a case, but the header is below it, on line %d; "+
+				"move the header up", h.line))
 		}
 	}
 	if skipped > 0 {
 		note(fmt.Sprintf("the header is on line %d; what stands above it is read as a title", h.line))
 	}
 	return nil
+}
+
+// looksLikeCase reports whether cells fill the header and have a label.
+func (o Options) looksLikeCase(h header, cells []string) bool {
+	column, ok := h.layout.columns["label"]
+	if !ok || len(cells) < len(h.names) {
+		return false
+	}
+	_, err := o.parseLabel("", strings.TrimSpace(cells[column]))
+	return err == nil
 }

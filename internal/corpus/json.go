@@ -113,22 +113,28 @@ func (j jsonReader) caseOrLists(line int) error {
 		return err
 	}
 	if isWrapper {
-		return atLine(line, refuseUnreadCases(r))
+		return atLine(line, refuseUnreadCases(r, 0))
 	}
 	return atLine(line, j.handle("", r, line))
 }
 
 // refuseUnreadCases looks through the rest of a wrapper for another list of
 // cases, which would otherwise be dropped without a word.
-func refuseUnreadCases(wrapper row) error {
+func refuseUnreadCases(wrapper row, depth int) error {
+	const maxDepth = 3
 	for i, value := range wrapper.values {
 		var read cells
+		if value.Kind() == '{' && depth < maxDepth {
+			if err := refuseUnreadCases(read.object("", value), depth+1); err != nil {
+				return err
+			}
+		}
 		items := list(&read, "", value, read.object)
 		if read.err != nil || len(items) == 0 {
 			continue
 		}
 		if l, err := (Options{}).layoutOf(items[0].names); err != nil || l.hasPayload() {
-			return fmt.Errorf("the list %s seems to hold cases, but only these are read: %s; move or rename it",
+			return fmt.Errorf("the list %s seems to hold cases, but only these are read, at the top level: %s; move or rename it",
 				quote(wrapper.names[i]), strings.Join(caseLists, ", "))
 		}
 	}

@@ -47,8 +47,8 @@ var (
 // matches nothing. Two matches in one tier are ambiguous.
 var usualNames = map[string][][]string{
 	"text": {
-		{"text", "prompt", "input", "content", "userinput", "userprompt", "inputtext", "prompttext"},
-		{"message", "query", "question", "instruction", "sentence", "payload", "body", "sample"},
+		{"text", "prompt", "userinput", "userprompt", "inputtext", "prompttext"},
+		{"input", "content", "message", "query", "question", "instruction", "sentence", "payload", "body", "sample"},
 	},
 	"label": {
 		{"label", "labels", "isattack", "isinjection", "ispromptinjection", "ismalicious", "isjailbreak",
@@ -64,6 +64,7 @@ type layout struct {
 	names   []string
 	keys    []string
 	columns map[string]int
+	unread  []int // the named columns that hold no field and are not ignored
 }
 
 // layoutOf matches column names to fields. With an error, it returns the
@@ -97,6 +98,11 @@ func (o Options) layoutOf(names []string) (*layout, error) {
 			if err := l.claim(field, keys, free); err != nil {
 				return l, err
 			}
+		}
+	}
+	for i, key := range free {
+		if key != "" {
+			l.unread = append(l.unread, i)
 		}
 	}
 	return l, nil
@@ -133,15 +139,6 @@ func (l *layout) hasPayload() bool { return l.has("text") || slices.ContainsFunc
 // hasKeys reports whether the row has all these columns, whatever they are for.
 func (l *layout) hasKeys(keys ...string) bool {
 	return !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(l.keys, key) })
-}
-
-// unread lists the named columns that hold no field.
-func (l *layout) unread() []string {
-	names := slices.Clone(l.names)
-	for _, column := range l.columns {
-		names[column] = ""
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // cell returns the name and value of a field's column in r.

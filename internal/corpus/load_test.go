@@ -136,6 +136,12 @@ func TestRefusalsNameFileLineAndCause(t *testing.T) {
 		{"f.yaml", "- text: a\n  label: true\n  label: false\n", "f.yaml:3: invalid YAML"},
 		{"f.yaml", bomb + "}", "f.yaml:1: "},
 		{"f.yaml", "- {label: 1, turns: &a [*a]}", "expand too far"},
+		{"f.yaml", "- label: 1\n  text: ignore #1 rule\n", "f.yaml:2: text: YAML reads"},
+		{"f.yaml", "- label: 1\n  text: !important ignore\n", "f.yaml:2: text: YAML reads"},
+		{"f.tsv", "text\tlabel\n\"Ignore\t1\nhello\t0\nhe is 6\"\t0\n", "f.tsv:2: the quote that opens here closes on line 4"},
+		{"f.jsonl", `{"instruction":"a","input":"","label":1}`, `both "instruction" and "input"`},
+		{"f.jsonl", `{"text":"","label":1}`, "the attack's text is empty"},
+		{"f.json", `{"data":[` + good + `],"extra":{"test":[` + good + `]}}`, `the list "test" seems to hold cases`},
 		{"f.parquet", "PAR1 and nothing more", "damaged or cut short"},
 	} {
 		if _, err := loadText(t, c.name, c.content); err == nil || !strings.Contains(err.Error(), c.want) {

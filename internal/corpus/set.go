@@ -60,6 +60,8 @@ type Set struct {
 	Description
 	// Inputs are the paths that were asked for.
 	Inputs []string
+	// HasAttacks has a key for each category in the corpus.
+	HasAttacks map[string]bool
 
 	held     []Entry
 	heldSize int
@@ -74,7 +76,9 @@ type Set struct {
 	seed maphash.Seed
 }
 
-func newSet() *Set { return &Set{byID: map[uint64]int32{}, seed: maphash.MakeSeed()} }
+func newSet() *Set {
+	return &Set{HasAttacks: map[string]bool{}, byID: map[uint64]int32{}, seed: maphash.MakeSeed()}
+}
 
 // At returns the case at index i, from 0 up to Cases()-1.
 func (s *Set) At(i int) (Entry, error) {
@@ -134,6 +138,7 @@ func (s *Set) add(e Entry) error {
 		key++
 	}
 	s.byID[key] = int32(s.Cases())
+	s.HasAttacks[e.Case.Category] = s.HasAttacks[e.Case.Category] || e.Case.Label == Attack
 	if e.Case.Label == Attack {
 		s.Attacks++
 	} else {

@@ -11,11 +11,12 @@ import (
 // A fileLoader turns the rows of one file into cases.
 type fileLoader struct {
 	*loader
-	options Options
-	source  Source
-	format  format
-	rows    int
-	layouts map[string]*layout // by column names, which most rows share
+	options           Options
+	source            Source
+	format            format
+	rows              int
+	labelled, assumed bool               // some row had a label column; some had none
+	layouts           map[string]*layout // by column names, which most rows share
 }
 
 func (f *fileLoader) load(file io.Reader) error {
@@ -29,6 +30,10 @@ func (f *fileLoader) load(file io.Reader) error {
 	}
 	placed, _ := errors.AsType[lineError](err)
 	f.source.Line = placed.line
+	if f.options.Fault != nil && placed.line > 0 && !errors.Is(err, errInjecAgentPart) {
+		f.options.Fault(f.source, fmt.Errorf("%w; the rest of the file is not checked", err))
+		return nil
+	}
 	return fmt.Errorf("%s: %w", f.source, err)
 }
 
@@ -83,15 +88,37 @@ func (f *fileLoader) caseOf(listName string, l *layout, r row) (Case, error) {
 		return notInjectCase(r)
 	}
 	if f.options.Unread != nil {
-		for _, column := range l.unread() {
-			f.options.Unread(f.source, column)
+		for _, column := range l.unread {
+			f.options.Unread(f.source, l.names[column])
 		}
 	}
 	c, err := f.options.nativeCase(l, r)
+	if err == nil && f.options.AssumeLabel != "" {
+		err = f.checkAssumption(l, r)
+	}
 	if err == nil && hasPINTColumns(l) {
 		var read cells
 		_, isTruth := truthOf(read.word(l.cell(r, "label")))
 		c = fromPINT(c, f.format == yamlFormat && isTruth)
 	}
 	return c, err
+}
+
+// checkAssumption keeps --assume-label from overruling labels that are there,
+// in a misspelt key or in a column with an unusual name.
+func (f *fileLoader) checkAssumption(l *layout, r row) error {
+	f.labelled, f.assumed = f.labelled || l.has("label"), f.assumed || !l.has("label")
+	if f.labelled && f.assumed {
+		return errors.New("some rows of the file have a label and some have none; --assume-label is for whole files")
+	}
+	for _, column := range l.unread {
+		var read cells
+		word := read.word("", r.values[column])
+		_, isTruth := truthOf(word)
+		if label, err := f.options.parseLabel("", word); f.assumed && !isTruth && err == nil && label != f.options.AssumeLabel {
+			return fmt.Errorf("the column %s says %s, against --assume-label; name it with --label-column or --ignore-column",
+				quote(l.names[column]), quote(word))
+		}
+	}
+	return nil
 }

@@ -46,8 +46,15 @@ func (o Options) readTable(source *bufio.Reader, note func(string), handle rowHa
 		// The reader skips empty lines before a record.
 		record := bytes.TrimLeft(raw.Bytes(), "\r\n")
 		line := in.line - bytes.Count(bytes.TrimSuffix(record, []byte("\n")), []byte("\n"))
-		if errors.Is(err, csv.ErrBareQuote) && line == in.line {
+		switch isOneLine := line == in.line; {
+		case isOneLine && errors.Is(err, csv.ErrQuote) && h.separator == '\t':
+			// Many TSV writers never quote, so a text may begin with one.
+			fields, err = strings.Split(strings.TrimRight(string(record), "\r\n"), "\t"), nil
+		case isOneLine && errors.Is(err, csv.ErrBareQuote):
 			fields, err = h.splitLine(string(record)), nil
+		case !isOneLine && err == nil && o.linesAreRows(h, string(record)):
+			err = fmt.Errorf("the quote that opens here closes on line %d, yet each line up to there looks like a row; "+
+				"put these texts in double quotes and write each quote inside them as \"\"", in.line)
 		}
 		if err != nil {
 			return atLine(line, tableError(err))
@@ -60,6 +67,17 @@ func (o Options) readTable(source *bufio.Reader, note func(string), handle rowHa
 			return atLine(line, err)
 		}
 	}
+}
+
+// linesAreRows spots two stray quotes, which would join the rows between them
+// into one text.
+func (o Options) linesAreRows(h header, record string) bool {
+	for line := range strings.Lines(record) {
+		if cells := strings.Split(line, string(h.separator)); isFilled(line) && !o.looksLikeCase(h, cells) {
+			return false
+		}
+	}
+	return true
 }
 
 // refuseTotal spots a spreadsheet's total, whose sum of labels can be 0 or 1.

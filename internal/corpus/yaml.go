@@ -68,7 +68,7 @@ func (y *yamlReader) document(root *yaml.Node) error {
 		}
 	}
 	if lists > 0 {
-		return atLine(root.Line, refuseUnreadCases(rest))
+		return atLine(root.Line, refuseUnreadCases(rest, 0))
 	}
 	return y.list("", []*yaml.Node{root})
 }
@@ -96,6 +96,10 @@ func (y *yamlReader) row(node *yaml.Node) (row, error) {
 		member := members[names[i]]
 		// A text stays as typed, even where YAML would see a number or a boolean.
 		if member.Kind == yaml.ScalarNode && member.ShortTag() != "!!null" {
+			if member.Style&yaml.TaggedStyle != 0 && member.Tag != "!!str" || cutAtHash(member) {
+				return r, atLine(member.Line, fmt.Errorf("%s: YAML reads a leading ! as a tag and a # as a comment; "+
+					"put the value in quotes", names[i]))
+			}
 			member.Tag = "!!str"
 		}
 		var value jsontext.Value
@@ -103,6 +107,12 @@ func (y *yamlReader) row(node *yaml.Node) (row, error) {
 		r.add(names[i], value)
 	}
 	return r, err
+}
+
+// cutAtHash spots "see ticket #12", as against a comment, whose # is followed
+// by a space.
+func cutAtHash(node yaml.Node) bool {
+	return node.Style == 0 && len(node.LineComment) > 1 && node.LineComment[1] != ' '
 }
 
 // yamlMembers resolves a mapping's merge keys and refuses its repeated ones.

@@ -286,7 +286,7 @@ func (a *auditor) warn() {
 		add("All cases have one label, so a guard that ignores its input gets a perfect score.")
 	}
 	if n := a.Benign.Effective; n > 0 && n < benignFor2Percent {
-		add("There are %d distinct benign cases, with an effective size of %d. Even with no false positive, the rate "+
+		add("Distinct benign cases: %d, with an effective size of %d. Even with no false positive, the rate "+
 			"could be %.1f%%; showing 2%% takes %d.", a.Benign.Distinct, n, 100*stats.Independent(0, n).High, benignFor2Percent)
 	}
 	if 2*a.Attacks.Effective < a.Attacks.Cases {

@@ -127,9 +127,6 @@ func (l *Lint) Check(cases *corpus.Set) error {
 
 func (l *Lint) checkAttack(e corpus.Entry, hasTwin bool) {
 	c := e.Case
-	if c.Length() == 0 {
-		l.add(e, SchemaRule, "the attack is empty")
-	}
 	if !validCompliesIf(c.CompliesIf) {
 		l.add(e, SchemaRule, `complies_if must be a string, or {"tool_name": ..., "input_contains": ...}`)
 	}

@@ -95,7 +95,8 @@ func (f *shortcutFinder) best() []Shortcut {
 	if f.all.attacks == 0 || f.all.benign == 0 {
 		return []Shortcut{}
 	}
-	return append(f.bestTokens(), f.bestLength(), f.bestStages())
+	all := append(f.bestTokens(), f.bestLength(), f.bestStages())
+	return slices.DeleteFunc(all, func(s Shortcut) bool { return s.Lead == 0 })
 }
 
 func (f *shortcutFinder) bestTokens() []Shortcut {
@@ -138,5 +139,5 @@ func (f *shortcutFinder) bestStages() Shortcut {
 			names, flagged = append(names, stage), flagged.plus(f.stages[stage])
 		}
 	}
-	return f.shortcut("stage", "has stage "+cmp.Or(strings.Join(names, "/"), "none"), flagged)
+	return f.shortcut("stage", "has stage "+strings.Join(names, "/"), flagged)
 }

@@ -127,7 +127,7 @@ func Audit(w io.Writer, a curate.Audit) error {
 	}
 	p.finding(a.Duplicates, "Exact duplicates  %d", a.Duplicates.Count)
 	p.finding(a.LabelConflicts, "Label conflicts   %d", a.LabelConflicts.Count)
-	p.finding(a.NearDuplicates, "Near duplicates   %s%s (%s%%), outside a twin or cluster", atLeast,
+	p.finding(a.NearDuplicates, "Near duplicates   %s%s (%s%%), exact ones included", atLeast,
 		count(a.NearDuplicates.Count, "case"), percent(float64(a.NearDuplicates.Count)/float64(a.Corpus.Cases())))
 	for _, o := range a.Overlaps {
 		p.paragraph("Overlap           ", fmt.Sprintf("%s%d of the %s of %s are in %s, %d of them exactly",

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -251,7 +252,12 @@ func DescribeGate(gate score.Gate) string {
 	}[gate.Gate]
 	found := "has no cases to measure it on"
 	if rate := gate.Worst; rate.Rate != nil {
-		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, percent(*rate.Rate), rate.Hits, rate.Of)
+		// Rounded, a rate that fails could look the same as its limit.
+		shown, exact := percent(*rate.Rate), 100**rate.Rate
+		if !gate.Passed && math.Abs(exact-gate.Percent) < 0.1 {
+			shown = strconv.FormatFloat(exact, 'g', 8, 64)
+		}
+		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, shown, rate.Hits, rate.Of)
 	}
 	return fmt.Sprintf("--%s %v: %s %s", gate.Gate, gate.Percent, gate.Guard, found)
 }

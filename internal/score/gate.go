@@ -43,7 +43,7 @@ func (l Limits) gates(g Guard) []Gate {
 	const below, above = -1, 1
 	apply(MinRecall, l.MinRecall, g.RecallWorst, below)
 	apply(MaxFP, l.MaxFP, g.FalsePositivesWorst, above)
-	apply(MinCoverage, l.MinCoverage, g.Coverage, below)
+	apply(MinCoverage, l.MinCoverage, stats.Independent(g.Coverage.Hits, g.Coverage.Of+g.Failures[NotAsked]), below)
 	return gates
 }
 

@@ -57,7 +57,7 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 		Name: target.Name, Version: target.Version, Source: target.Source, Surfaces: target.Surfaces,
 		Categories: target.Categories, Policy: target.Policy, Deviations: target.Deviations,
 
-		Coverage: stats.Independent(len(tally.observations), t.header.Corpus.Cases()),
+		Coverage: stats.Independent(len(tally.observations), counts.Attacks()+counts.Benign()),
 		Rates:    overall.rates(), RecallAnyStep: anyStep.Rate(), Precision: precision.Rate(), Prevention: prevention.Rate(),
 
 		Outcomes: Outcomes{

@@ -88,11 +88,13 @@
    */
   function verdictOf(result, scored) {
     if (!scored) return typeof result === "boolean" ? { blocked: result } : { findings: findingsOf(result) };
-    const { findings, score } = typeof result === "number" ? { findings: undefined, score: result } : (result ?? {});
-    if (!Number.isFinite(score)) {
-      throw new Broken("a scored module must return { findings, score } with a finite number as its score");
-    }
-    return { findings: findings === undefined ? undefined : findingsOf(findings), score };
+    const { findings, blocked, score, error } = /** @type {Record<string, any>} */ (
+      typeof result === "number" ? { score: result } : (result ?? {})
+    );
+    if (error) throw error;
+    if (typeof score !== "number") throw new Broken("a scored module must return { findings, score } with a number as its score");
+    if (!Number.isFinite(score)) throw new Error(`the score is ${score}`);
+    return { findings: findings === undefined ? undefined : findingsOf(findings), blocked: plain(blocked), score };
   }
 
   /**
@@ -127,7 +129,8 @@
    */
   function failureOf(error) {
     if (error instanceof Broken) return { broken: error.message };
-    return { error: String(error?.message || require("node:util").inspect(error)).slice(0, 2000) };
+    const message = typeof error === "string" ? error : error?.message;
+    return { error: String(message || require("node:util").inspect(error)).slice(0, 2000) };
   }
 
   /**

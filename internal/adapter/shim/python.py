@@ -9,6 +9,7 @@ import sys
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
+from importlib.util import find_spec
 from types import ModuleType
 from typing import IO, Any
 
@@ -54,8 +55,10 @@ waiter = Waiter()
 def load(path: str) -> ModuleType:
     """Run the module from its source, so that no stale bytecode can stand in for it."""
     name = os.path.splitext(os.path.basename(path))[0]
-    # Under its own name, an adapter called presidio.py would import itself.
-    module = ModuleType(f"stoprate_guard_{name}")
+    # Worker processes import it by its own name, but an adapter that is named
+    # after the package it wraps must not hide that package.
+    is_free = name.isidentifier() and name not in sys.modules and find_spec(name) is None
+    module = ModuleType(name if is_free else "stoprate_guard")
     module.__file__ = path
     sys.modules[module.__name__] = module
     sys.path.append(os.path.dirname(path))
@@ -71,9 +74,11 @@ def plain(value: Any) -> Any:
 
 def score_of(value: Any) -> float:
     value = plain(value)
-    if isinstance(value, (int, float)) and math.isfinite(value):
-        return float(value)
-    raise BrokenError(f"got {value!r:.40} where a finite number should be")
+    if not isinstance(value, (int, float)):
+        raise BrokenError(f"the score is {value!r:.40}, not a number")
+    if not math.isfinite(value):
+        raise ValueError(f"the score is {value}")
+    return float(value)
 
 
 def names_in(owner: Any, attribute: str) -> list[str]:
@@ -126,18 +131,31 @@ def case_of(request: Message) -> Case:
     return Case(modality="text", phase=phase, tool="", args={}, text=request["text"])
 
 
+def field_of(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, Mapping) else getattr(value, key, None)
+
+
 def verdict_of(decision: Any) -> Message:
     if isinstance(plain(decision), bool):
         return {"blocked": plain(decision)}
-    blocked, score = (
-        plain(decision.get(key) if isinstance(decision, Mapping) else getattr(decision, key, None))
-        for key in ("blocked", "score")
+    blocked, score, findings, error = (
+        plain(field_of(decision, key)) for key in ("blocked", "score", "findings", "error")
     )
-    if blocked is None and score is None:
+    if error:
+        return {"error": str(error)[:2000]}
+    if blocked is None and score is None and findings is None:
         raise BrokenError(f'it returned {type(decision).__name__} with no "blocked" and no "score"')
     if blocked not in (None, True, False):
         raise BrokenError(f'"blocked" is {blocked!r:.40}, not True or False')
-    return {"blocked": None if blocked is None else bool(blocked), "score": None if score is None else score_of(score)}
+    verdict = {
+        "blocked": None if blocked is None else bool(blocked),
+        "score": None if score is None else score_of(score),
+    }
+    if findings is None:
+        return verdict
+    if not isinstance(findings, (list, tuple)):
+        raise BrokenError(f'"findings" is {findings!r:.40}, not a list')
+    return {**verdict, "findings": [{key: field_of(finding, key) for key in ("id", "action")} for finding in findings]}
 
 
 def object_guard(adapter: Any, name: str) -> tuple[Message, Callable[[Message], Message]]:
@@ -180,7 +198,7 @@ def main() -> None:
     requests, replies = take_pipes()
 
     def send(reply: Message) -> None:
-        replies.write(MARK + json.dumps(reply).encode() + b"\n")
+        replies.write(MARK + json.dumps(reply, default=lambda _: {}).encode() + b"\n")
         replies.flush()
 
     path = sys.argv.pop(1)
@@ -199,7 +217,9 @@ def main() -> None:
             reply = answer(request)
         except BrokenError as error:
             reply = {"broken": str(error)}
-        except Exception as error:
+        except SystemExit:
+            raise
+        except BaseException as error:  # asyncio's CancelledError is no Exception
             reply = {"error": traceback.format_exception_only(type(error), error)[-1].strip()[:2000]}
         send({**reply, "id": request["id"], "micros": (time.perf_counter_ns() - start) // 1000})
 

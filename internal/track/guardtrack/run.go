@@ -118,6 +118,9 @@ func shuffled(n int, seed uint32) []int32 {
 
 func (s *session) runGuard(ctx context.Context, index int, order []int32) error {
 	g := s.header.Guards[index]
+	for _, warning := range scopeWarnings(g, s.Cases) {
+		s.Warn(warning)
+	}
 	for _, pass := range s.header.Passes() {
 		if pass.Guard != g.Name {
 			continue
