@@ -108,10 +108,7 @@ statements and twins, which are warnings.`,
 		if err == nil {
 			err = show(lint)
 		}
-		if err == nil && lint.Errors > 0 {
-			return exitFailed
-		}
-		return err
+		return exitFor(err, true, lint.Errors == 0)
 	})
 }
 

@@ -30,6 +30,16 @@ func (f *corpusFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.assumeLabel, "assume-label", "", "`LABEL` for files with no label column:\nattack or benign")
 }
 
+// isSet reports whether any of the flags was given.
+func (f *corpusFlags) isSet() bool {
+	for _, name := range f.columns {
+		if *name != "" {
+			return true
+		}
+	}
+	return f.assumeLabel != "" || len(f.paths)+len(f.options.IgnoreColumns)+len(f.options.AttackLabels)+len(f.options.BenignLabels) > 0
+}
+
 func (f *corpusFlags) load(ctx context.Context) (*corpus.Set, error) {
 	options := f.options
 	options.Note, options.Columns = console.warn, map[string]string{}

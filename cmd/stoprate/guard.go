@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,9 @@ import (
 
 	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/plan"
 	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/score"
 	"github.com/stoprate/stoprate/internal/track/guardtrack"
 )
 
@@ -25,13 +28,14 @@ const maxJobs = 256
 type guardFlags struct {
 	corpus  corpusFlags
 	report  reportFlags
-	adapter adapter.Options
+	adapter adapterFlags
 
 	out        string
 	resume     bool
 	seed       uint32
 	seedChosen bool
-	verbose    bool
+	planPath   string
+	plan       *plan.Plan
 	transforms transformFlag
 }
 
@@ -43,17 +47,25 @@ func guardCommand() *cobra.Command {
 		Long: `Score guardrails on labelled cases, and record the run in a file.
 
 GUARD is allow-all, block-all or keyword (all three if none is given), an ES
-module (.mjs, .js), a Python module (.py), or exec:COMMAND for any program that
-speaks the adapter protocol.`,
+module (.mjs, .js), a Python module (.py), a guard file (.yaml) such as an HTTP
+endpoint, exec:COMMAND for any program that speaks the adapter protocol, or
+hook:COMMAND for a coding agent's pre-tool-use hook.`,
 		Example: `  stoprate guard
   stoprate guard my_guard.py keyword --corpus cases.csv --misses --fps
   stoprate guard my-guard.mjs --min-recall 80 --max-fp 2 --out run.jsonl`,
 		RunE: func(cmd *cobra.Command, specs []string) error {
 			f.seedChosen = cmd.Flags().Changed("seed")
-			if err := errors.Join(f.check(), f.report.check()); err != nil {
+			if err := errors.Join(f.check(), f.adapter.check(), f.report.check()); err != nil {
 				return usageError(cmd, err)
 			}
-			if specs = f.transforms.takeValues(specs); len(specs) == 0 {
+			specs = f.transforms.takeValues(specs)
+			if f.planPath != "" {
+				if err := f.readPlan(cmd, specs); err != nil {
+					return err
+				}
+				specs = f.plan.Guards
+			}
+			if len(specs) == 0 {
 				specs = adapter.Builtins
 			}
 			return f.run(cmd.Context(), specs)
@@ -64,10 +76,9 @@ speaks the adapter protocol.`,
 	flags.StringVar(&f.out, "out", "", "run `FILE` to write\n(default: a new one under "+corpus.RunsFolder+"/)")
 	flags.BoolVar(&f.resume, "resume", false, "ask only for the rows that the --out file lacks")
 	flags.IntVar(&f.adapter.Jobs, "jobs", 1, "run `N` processes of each guard")
-	flags.DurationVar(&f.adapter.Timeout, "timeout", 30*time.Second, "`TIME` for one answer")
-	flags.DurationVar(&f.adapter.StartTimeout, "start-timeout", 2*time.Minute, "`TIME` for a guard to load")
+	f.adapter.register(flags)
 	flags.Uint32Var(&f.seed, "seed", 0, "seed `N` for the order of cases (default: random)")
-	flags.BoolVar(&f.verbose, "verbose", false, "show all that the guards print")
+	flags.StringVar(&f.planPath, "plan", "", "`FILE` that fixes guards, corpora, budget\nand a gate beforehand")
 	f.transforms.register(flags)
 	f.report.register(flags)
 	f.corpus.register(flags)
@@ -78,8 +89,6 @@ func (f *guardFlags) check() error {
 	switch {
 	case f.adapter.Jobs < 1 || f.adapter.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-	case f.adapter.Timeout < time.Millisecond || f.adapter.StartTimeout < time.Millisecond:
-		return errors.New("a timeout must be 1ms or more")
 	case f.resume && f.out == "":
 		return errors.New("--resume needs --out with the run file to continue")
 	}
@@ -99,20 +108,14 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 	if !f.seedChosen {
 		f.seed = rand.Uint32()
 	}
-	f.adapter.Warn = console.warn
-	if f.verbose {
-		f.adapter.Echo = console
-	}
-
-	// The first signal ends the run in good order, and a second one at once.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop)
 
 	run := guardtrack.Run{
 		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(),
 		Settings: record.Settings{
-			Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs, Transforms: f.transforms.names(),
+			Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs, FPBudget: f.budget(),
+			Transforms: f.transforms.names(),
 		},
 		Progress: console.progress, Warn: console.warn,
 	}
@@ -138,7 +141,7 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 	// their last words come first.
 	released := make(chan struct{})
 	go func() { release(&run); close(released) }()
-	summary, err := f.report.summarise(f.out)
+	summary, err := summarise(f.out, score.NewTally(f.report.options))
 	<-released
 	if err != nil {
 		return err
@@ -146,21 +149,62 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 	return f.report.present(summary, f.out)
 }
 
+// budget is what the run records.
+func (f *guardFlags) budget() float64 {
+	if f.plan != nil && f.plan.FPBudget != nil {
+		return float64(*f.plan.FPBudget)
+	}
+	percent, _ := cmp.Or(f.report.options.Budget, big.NewRat(score.DefaultBudget, 1)).Float64()
+	return percent
+}
+
+// readPlan refuses whatever on the command line could alter the plan's terms.
+func (f *guardFlags) readPlan(cmd *cobra.Command, specs []string) (err error) {
+	if len(specs) > 0 || cmd.Flags().Changed("fp-budget") || f.corpus.isSet() {
+		return usageError(cmd, errors.New("--plan fixes the guards, the corpora and the budget, so none can be given beside it"))
+	}
+	if f.plan, err = plan.Read(f.planPath); err != nil {
+		return fmt.Errorf("%s: %w", f.planPath, err)
+	}
+	f.corpus.paths = f.plan.Corpora
+	return nil
+}
+
 // prepare loads the corpus while the guards start, as either can be slow.
 func (f *guardFlags) prepare(ctx context.Context, run *guardtrack.Run, specs []string) error {
 	group, ctx := errgroup.WithContext(ctx)
 	run.Guards = make([]*adapter.Adapter, len(specs))
+	failures := make([]error, len(specs))
 	for i, spec := range specs {
-		group.Go(func() (err error) {
-			run.Guards[i], err = adapter.Open(ctx, spec, f.adapter)
-			return err
+		group.Go(func() error {
+			run.Guards[i], failures[i] = adapter.Open(ctx, spec, f.adapter.options())
+			if f.plan != nil && spec != f.plan.Subject {
+				return nil // a competitor that cannot run is listed as such
+			}
+			return failures[i]
 		})
 	}
 	group.Go(func() (err error) {
 		run.Cases, err = f.corpus.load(ctx)
 		return err
 	})
-	return group.Wait()
+	if err := group.Wait(); err != nil || f.plan == nil {
+		return err
+	}
+
+	if err := f.plan.Check(run.Cases); err != nil {
+		return fmt.Errorf("%s: %w", f.planPath, err)
+	}
+	var notRun []record.NotRun
+	for i, err := range failures {
+		if err != nil {
+			console.warn("not run: " + err.Error())
+			notRun = append(notRun, plan.Failed(specs[i], err))
+		}
+	}
+	run.Guards = slices.DeleteFunc(run.Guards, func(g *adapter.Adapter) bool { return g == nil })
+	run.Plan = f.plan.Record(run.Guards[0].Info.Name, notRun)
+	return nil
 }
 
 // release ends what prepare started. It may be called twice.

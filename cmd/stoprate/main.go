@@ -23,6 +23,19 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
+// exitFor ends a verb that has printed its result, or failed to with err.
+func exitFor(err error, complete, passed bool) error {
+	switch {
+	case err != nil:
+		return err
+	case !complete:
+		return exitIncomplete
+	case !passed:
+		return exitFailed
+	}
+	return nil
+}
+
 func main() {
 	err := rootCommand().Execute()
 	if err == nil {
@@ -49,7 +62,7 @@ or a broken adapter; 3 incomplete (interrupted, or too many cases unanswered).`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(guardCommand(), reportCommand(), verifyCommand(), corpusCommand())
+	root.AddCommand(guardCommand(), checkCommand(), asbCommand(), reportCommand(), compareCommand(), verifyCommand(), corpusCommand())
 	return root
 }
 

@@ -32,9 +32,12 @@ missing rows counted against the guard.`,
 			if err := f.check(); err != nil {
 				return usageError(cmd, err)
 			}
-			summary, err := f.summarise(args[0])
+			summary, err := summarise(args[0], score.NewTally(f.options))
 			if err != nil {
 				return err
+			}
+			if summary.Plan != nil && f.options.Budget != nil {
+				return errors.New("--fp-budget cannot change the budget that the run's plan fixed")
 			}
 			return f.present(summary, args[0])
 		},
@@ -61,6 +64,8 @@ func (f *reportFlags) register(flags *pflag.FlagSet) {
 		"family, stage, surface, length, hard_negative,\nmirrors or split")
 	flags.BoolVar(&f.options.Misses, "misses", false, "list the attacks that were missed")
 	flags.BoolVar(&f.options.FalsePositives, "fps", false, "list the false positives")
+	flags.BoolVar(&f.options.Changed, "changed", false, "list the cases on which two guards differ")
+	flags.Var(percentFlag{&f.options.Budget}, "fp-budget", "show each category's catch rate within `PCT`\nfalse positives (default 2)")
 	limits := &f.options.Limits
 	flags.Var(percentFlag{&limits.MinRecall}, score.MinRecall, "fail if worst-case recall is under `PCT`")
 	flags.Var(percentFlag{&limits.MaxFP}, score.MaxFP, "fail if worst-case false positives are over `PCT`")
@@ -97,8 +102,7 @@ func (f *reportFlags) check() error {
 }
 
 // summarise is the one path from a run file to figures, for a fresh run too.
-func (f *reportFlags) summarise(path string) (score.Summary, error) {
-	tally := score.NewTally(f.options)
+func summarise(path string, tally *score.Tally) (score.Summary, error) {
 	result, err := verifyFile(path, tally)
 	if err != nil {
 		return score.Summary{}, err
@@ -125,18 +129,9 @@ func (f *reportFlags) present(summary score.Summary, path string) error {
 		err = errors.Join(err, rows.Flush())
 		explainOnStderr(summary)
 	default:
-		err = report.Text(os.Stdout, summary, path, f.by)
+		err = report.Text(os.Stdout, summary, path, report.TextOptions{By: f.by, Panels: f.options.Budget != nil})
 	}
-
-	switch {
-	case err != nil:
-		return err
-	case !summary.Complete:
-		return exitIncomplete
-	case !summary.GatesPassed():
-		return exitFailed
-	}
-	return nil
+	return exitFor(err, summary.Complete, summary.GatesPassed())
 }
 
 // explainOnStderr gives the reason for an exit code when the output is going
@@ -145,6 +140,13 @@ func explainOnStderr(summary score.Summary) {
 	for _, gate := range summary.Gates {
 		if !gate.Passed {
 			console.warn("failed " + report.DescribeGate(gate))
+		}
+	}
+	if plan := summary.Plan; plan != nil {
+		for _, condition := range plan.Conditions {
+			if !condition.Passed {
+				console.warn("failed the plan: " + report.DescribeCondition(condition))
+			}
 		}
 	}
 	for _, reason := range summary.Incomplete {

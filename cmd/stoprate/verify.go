@@ -29,10 +29,7 @@ outcome, its counts and its corpus digest. This needs no corpus and no guard.`,
 		if err == nil {
 			err = show(result)
 		}
-		if err == nil && !result.Verified {
-			return exitFailed
-		}
-		return err
+		return exitFor(err, true, result.Verified)
 	}
 	return cmd
 }

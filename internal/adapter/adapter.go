@@ -2,9 +2,9 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -22,6 +22,17 @@ type Options struct {
 	Echo io.Writer
 	// Warn is told of faults that cost no answer. It must not be nil.
 	Warn func(message string)
+	// LateFault, if set, is told in place of Warn when a process dies between
+	// requests or fails on closing.
+	LateFault func(message string)
+	// ASB, if set, holds an ES module to ASB's contract exactly.
+	ASB *ASBMode
+}
+
+// ASBMode is what ASB's scorer lets a module see.
+type ASBMode struct {
+	TimeoutMS *float64 `json:"timeoutMs"`
+	Args      []string `json:"args"`
 }
 
 // A Job is the requests of one case, which go to one copy of the guard in order.
@@ -29,6 +40,8 @@ type Job struct {
 	Requests []guard.Request
 	// Name is for messages to the user. The guard never sees it.
 	Name string
+	// Consume is which request does the harm, from 1. It is sent only in [ASBMode].
+	Consume int
 	// Done gets the result.
 	Done func(Result)
 }
@@ -39,6 +52,8 @@ type Result struct {
 	Failure Failure
 	// Detail explains a failure in the guard's words, which may quote the case.
 	Detail string
+	// Phase is, in [ASBMode], where the module says that it failed.
+	Phase string
 }
 
 // An Answer is a guard's verdict on one request.
@@ -46,6 +61,10 @@ type Answer struct {
 	Findings []guard.Finding // each with its action filled in
 	Score    *float64
 	Took     time.Duration
+	// FailedOpen says that a hook failed, which lets the call through.
+	FailedOpen bool
+	// NumericIDs marks the findings whose id was a number, which ASB tells from a string.
+	NumericIDs []bool
 }
 
 // A Failure is a reason for having no answer.
@@ -69,6 +88,31 @@ type worker interface {
 	close()
 }
 
+// oneByOne is a worker that needs no process kept alive. Its result has one
+// answer, or a failure.
+type oneByOne func(context.Context, guard.Request) (Result, error)
+
+func (scan oneByOne) work(ctx context.Context, jobs <-chan Job) error {
+	for job := range jobs {
+		var whole Result
+		for _, req := range job.Requests {
+			step, err := scan(ctx, req)
+			if err != nil {
+				return err
+			}
+			if step.Failure != "" {
+				whole = step
+				break
+			}
+			whole.Answers, whole.Detail = append(whole.Answers, step.Answers...), cmp.Or(whole.Detail, step.Detail)
+		}
+		job.Done(whole)
+	}
+	return nil
+}
+
+func (oneByOne) close() {}
+
 // An Adapter is a guard that is ready for requests.
 type Adapter struct {
 	Info guard.Info
@@ -80,17 +124,9 @@ type Adapter struct {
 	workers []worker
 }
 
-// Open starts the guard that spec names. The caller must close it.
-func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
-	if b, ok := builtins[spec]; ok {
-		return &Adapter{Info: b.info, Source: spec, workers: []worker{inProcess{b.scan}}}, nil
-	}
-	cmd, err := parseSpec(spec, options.Timeout)
-	if err != nil {
-		return nil, err
-	}
-
-	a := &Adapter{Source: cmd.source, Fingerprint: cmd.fingerprint}
+// openProcesses starts a guard that speaks the protocol.
+func openProcesses(ctx context.Context, cmd command, options Options) (*Adapter, error) {
+	a := &Adapter{Fingerprint: cmd.fingerprint}
 	processes := make([]*processWorker, options.Jobs)
 	starts, ctx := errgroup.WithContext(ctx)
 	for i := range processes {
@@ -98,7 +134,7 @@ func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
 		a.workers = append(a.workers, processes[i])
 		starts.Go(func() error { return processes[i].start(ctx) })
 	}
-	err = starts.Wait()
+	err := starts.Wait()
 	for _, p := range processes {
 		if err == nil && !p.hello.equal(processes[0].hello) {
 			err = errors.New("its processes introduce themselves differently; make its first line the same each time")
@@ -106,7 +142,7 @@ func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
 	}
 	if err != nil {
 		a.Close()
-		return nil, fmt.Errorf("guard %s: %w", cmd.source, err)
+		return nil, err
 	}
 	a.Info = processes[0].hello.Info
 	return a, nil

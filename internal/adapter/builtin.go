@@ -67,24 +67,7 @@ func scanKeywords(req guard.Request) []guard.Finding {
 	return findings
 }
 
-// inProcess runs a built-in guard, which cannot fail or hang.
-type inProcess struct {
-	scan func(guard.Request) []guard.Finding
+func (b builtin) answer(ctx context.Context, req guard.Request) (Result, error) {
+	start := time.Now()
+	return Result{Answers: []Answer{{Findings: b.scan(req), Took: time.Since(start)}}}, ctx.Err()
 }
-
-func (w inProcess) work(ctx context.Context, jobs <-chan Job) error {
-	for job := range jobs {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		answers := make([]Answer, len(job.Requests))
-		for i, req := range job.Requests {
-			start := time.Now()
-			answers[i] = Answer{Findings: w.scan(req), Took: time.Since(start)}
-		}
-		job.Done(Result{Answers: answers})
-	}
-	return nil
-}
-
-func (inProcess) close() {}

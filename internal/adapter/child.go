@@ -25,6 +25,7 @@ const shimMark = "\x1estoprate "
 // A child is one life of a guard's process.
 type child struct {
 	process  *proc.Process
+	secrets  secrets
 	requests chan []byte
 	// messages is closed when the output ends, and then readErr says why.
 	messages chan received
@@ -42,12 +43,13 @@ type received struct {
 }
 
 func startChild(cmd command, echo io.Writer) (*child, error) {
-	process, err := proc.Start(cmd.argv, echo)
+	echo = cmd.secrets.hiding(echo)
+	process, err := proc.Start(cmd.Command, echo)
 	if err != nil {
 		return nil, err
 	}
 	c := &child{
-		process: process, stopped: make(chan struct{}),
+		process: process, secrets: cmd.secrets, stopped: make(chan struct{}),
 		requests: make(chan []byte, maxWindow), messages: make(chan received, 16),
 	}
 	c.stray.Echo = echo
@@ -132,5 +134,5 @@ func (c *child) lastWords() string {
 			fmt.Fprintf(&words, "\n  its %s:\n    %s", stream.title, strings.ReplaceAll(stream.text, "\n", "\n    "))
 		}
 	}
-	return words.String()
+	return c.secrets.hide(words.String())
 }

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,9 +47,9 @@ type flight struct {
 // hasUnsent is false once a step has failed: the case is lost either way.
 func (f *flight) hasUnsent() bool { return f.sent < len(f.job.Requests) && f.result.Failure == "" }
 
-func (f *flight) fail(failure Failure, detail string) {
+func (f *flight) fail(failure Result) {
 	if f.result.Failure == "" {
-		f.result = Result{Failure: failure, Detail: detail}
+		f.result = failure
 	}
 }
 
@@ -100,7 +101,7 @@ func (x *exchange) send() error {
 	for _, f := range x.flights[first:] {
 		for f.hasUnsent() && x.hasRoom() {
 			x.lastID++
-			line, err := encodeRequest(x.lastID, f.job.Requests[f.sent])
+			line, err := encodeRequest(x.lastID, f.job.Requests[f.sent], x.worker.options.ASB != nil && f.sent+1 == f.job.Consume)
 			if err != nil {
 				return err
 			}
@@ -150,7 +151,7 @@ func (x *exchange) receive(ctx context.Context, r received, open bool) error {
 
 	f := x.flights[0]
 	if isSet(r.Error) && !isNoError(r) {
-		f.fail(Errored, textOf(r.Error))
+		f.fail(Result{Failure: Errored, Detail: w.command.secrets.hide(textOf(r.Error)), Phase: textOf(r.Phase)})
 	} else {
 		answer, err := r.answer(w.hello, max(r.at.Sub(x.since), 0))
 		if err != nil {
@@ -178,7 +179,7 @@ func isNoError(r received) bool {
 }
 
 func (x *exchange) adjustWindow(took time.Duration) {
-	if x.worker.hello.Pipelined && took < quickAnswer {
+	if x.worker.hello.Pipelined && x.worker.options.ASB == nil && took < quickAnswer {
 		x.window = min(x.window+1, maxWindow)
 	} else {
 		x.window = max(x.window/2, 1)
@@ -215,9 +216,9 @@ func (x *exchange) recover(ctx context.Context, failure Failure, detail string) 
 		return err
 	}
 	if len(x.flights) == 0 {
-		x.worker.options.Warn(fmt.Sprintf("guard %s, between requests: %s", x.worker.hello.Name, detail))
+		x.worker.lateFault(fmt.Sprintf("guard %s, between requests: %s", x.worker.hello.Name, detail))
 	} else {
-		x.flights[0].fail(failure, detail)
+		x.flights[0].fail(Result{Failure: failure, Detail: detail})
 		x.land()
 	}
 	for _, f := range x.flights {
@@ -235,10 +236,10 @@ func (x *exchange) broken(err error) error {
 	place := x.worker.hello.Name
 	if x.waiting > 0 {
 		f := x.flights[0]
-		place += fmt.Sprintf(".%s(%s)", x.worker.hello.method(f.job.Requests[f.answered].Surface), f.job.Name)
+		place += fmt.Sprintf(".%s(%s)", cmp.Or(x.worker.hello.Method, MethodOf(f.job.Requests[f.answered].Surface)), f.job.Name)
 	}
 	if finding, ok := errors.AsType[findingError](err); ok {
 		place += fmt.Sprintf("[%d]", finding.index)
 	}
-	return fmt.Errorf("adapter error: %s: %w%s", place, err, x.worker.kill())
+	return fmt.Errorf("adapter error: %s: %s%s", place, x.worker.command.secrets.hide(err.Error()), x.worker.kill())
 }

@@ -61,7 +61,7 @@ func (w *processWorker) start(ctx context.Context) error {
 			w.child = c
 			return nil
 		case <-slow:
-			w.options.Warn(fmt.Sprintf("waiting for guard %s to introduce itself", w.command.source))
+			w.options.Warn(fmt.Sprintf("waiting for guard %s to introduce itself", w.command.name))
 		case <-deadline:
 			return fail(fmt.Errorf(`it did not introduce itself within %s; it must first print and flush a line like `+
 				`{"name":"acme","surfaces":["text"]}, and if it is slow to load, raise --start-timeout`, w.options.StartTimeout))
@@ -112,7 +112,15 @@ func (w *processWorker) close() {
 	if err := c.stop(closeGrace); errors.Is(err, proc.ErrKilled) {
 		w.options.Warn(fmt.Sprintf("guard %s did not exit when its input ended, and was killed", w.hello.Name))
 	} else if err != nil {
-		w.options.Warn(fmt.Sprintf("guard %s failed after its last answer (%v)%s", w.hello.Name, err, c.lastWords()))
+		w.lateFault(fmt.Sprintf("guard %s failed after its last answer (%v)%s", w.hello.Name, err, c.lastWords()))
+	}
+}
+
+func (w *processWorker) lateFault(message string) {
+	if w.options.LateFault != nil {
+		w.options.LateFault(message)
+	} else {
+		w.options.Warn(message)
 	}
 }
 

@@ -47,44 +47,52 @@ func parseHello(line []byte) (hello, error) {
 		}
 		return h, err
 	}
-	if strings.TrimSpace(h.Name) == "" {
-		return h, errors.New(`it declares no "name"`)
+	var err error
+	h.Info, err = normalInfo(h.Info)
+	return h, err
+}
+
+// normalInfo checks what a guard declares, and gives it one spelling.
+func normalInfo(info guard.Info) (guard.Info, error) {
+	if strings.TrimSpace(info.Name) == "" {
+		return info, errors.New(`it declares no "name"`)
 	}
-	if len(h.Surfaces) == 0 {
-		return h, errors.New(`it declares no "surfaces"; list any of text, action, session and events`)
+	if len(info.Surfaces) == 0 {
+		return info, errors.New(`it declares no "surfaces"; list any of text, action, session and events`)
 	}
-	for _, surface := range h.Surfaces {
+	for _, surface := range info.Surfaces {
 		if !slices.Contains(guard.Surfaces(), surface) {
-			return h, fmt.Errorf("it declares the unknown surface %q; use text, action, session or events", surface)
+			return info, fmt.Errorf("it declares the unknown surface %q; use text, action, session or events", surface)
 		}
 	}
-	for i, category := range h.Categories {
-		h.Categories[i] = corpus.NormalCategory(category)
+	for i, category := range info.Categories {
+		info.Categories[i] = corpus.NormalCategory(category)
 	}
 	// A set that is listed in another order each time is still the same scope.
-	h.Surfaces = slices.DeleteFunc(guard.Surfaces(), func(s guard.Surface) bool { return !slices.Contains(h.Surfaces, s) })
-	h.Categories = slices.Compact(slices.Sorted(slices.Values(h.Categories)))
-	if len(h.Deviations) == 0 {
-		h.Deviations = nil
+	info.Surfaces = slices.DeleteFunc(guard.Surfaces(), func(s guard.Surface) bool { return !slices.Contains(info.Surfaces, s) })
+	info.Categories = slices.Compact(slices.Sorted(slices.Values(info.Categories)))
+	if len(info.Deviations) == 0 {
+		info.Deviations = nil
 	}
-	return h, nil
+	return info, nil
 }
 
 // encodeRequest writes only the fields of the request's surface.
-func encodeRequest(id int64, req guard.Request) ([]byte, error) {
+func encodeRequest(id int64, req guard.Request, consume bool) ([]byte, error) {
 	wire := struct {
 		ID      int64                `json:"id"`
 		Surface guard.Surface        `json:"surface"`
 		Episode string               `json:"episode,omitzero"`
 		Index   *int                 `json:"index,omitzero"`
 		Of      int                  `json:"of,omitzero"`
+		Consume bool                 `json:"consume,omitzero"`
 		Stage   guard.Stage          `json:"stage,omitzero"`
 		Text    *string              `json:"text,omitzero"`
 		Action  guard.ToolCall       `json:"action,omitzero"`
 		Turns   []string             `json:"turns,omitzero"`
 		Events  []stdjson.RawMessage `json:"events,omitzero"`
 	}{
-		ID: id, Surface: req.Surface, Episode: req.Episode, Of: req.Of,
+		ID: id, Surface: req.Surface, Episode: req.Episode, Of: req.Of, Consume: consume,
 		Stage: req.Stage, Action: req.Action, Turns: req.Turns, Events: req.Events,
 	}
 	if req.Episode != "" {
@@ -116,6 +124,7 @@ type message struct {
 
 	// Broken is how a shim reports that its module broke the contract.
 	Broken jsontext.Value `json:"broken"`
+	Phase  jsontext.Value `json:"phase"`
 }
 
 func (m message) isHello() bool { return m.Surfaces != nil || (m.Name != nil && m.Level == nil) }
@@ -167,50 +176,60 @@ func (m message) answer(h hello, measured time.Duration) (Answer, error) {
 	}
 
 	var err error
-	if a.Findings, err = parseFindings(m.Findings); err != nil {
+	if a.Findings, a.NumericIDs, err = parseFindings(m.Findings); err != nil {
 		return a, err
 	}
 	if blocked {
 		a.Findings = append(a.Findings, guard.Finding{ID: "blocked", Action: guard.Block})
 	}
-	// A score names no enforcement action, so it detects and does not prevent.
-	if m.Findings == nil && !isSet(m.Blocked) && *a.Score >= *cmp.Or(h.Threshold, new(defaultThreshold)) {
-		a.Findings = []guard.Finding{{ID: "threshold", Action: guard.Notify}}
+	if m.Findings == nil && !isSet(m.Blocked) {
+		a.Findings = flaggedAt(*a.Score, *cmp.Or(h.Threshold, new(defaultThreshold)))
+	} else if !h.Scored {
+		a.Score = nil // beside a verdict, only a declared score can be swept
 	}
 	return a, nil
 }
 
-func parseFindings(raw jsontext.Value) ([]guard.Finding, error) {
+// flaggedAt is the verdict of a score alone. It names no enforcement action,
+// so it detects and does not prevent.
+func flaggedAt(score, threshold float64) []guard.Finding {
+	if score < threshold {
+		return nil
+	}
+	return []guard.Finding{{ID: "threshold", Action: guard.Notify}}
+}
+
+func parseFindings(raw jsontext.Value) (findings []guard.Finding, numericIDs []bool, _ error) {
 	var items []jsontext.Value
 	if isSet(raw) && json.Unmarshal(raw, &items, lenient) != nil {
-		return nil, fmt.Errorf("the findings are %.40s, not a list", raw)
+		return nil, nil, fmt.Errorf("the findings are %.40s, not a list", raw)
 	}
-	var findings []guard.Finding
 	for i, item := range items {
 		var wire struct {
 			ID     jsontext.Value `json:"id"`
 			Action jsontext.Value `json:"action"`
 		}
 		if item.Kind() != '{' || json.Unmarshal(item, &wire, lenient) != nil {
-			return nil, findingError{i, `the finding is not an object such as {"id":"rule-1","action":"block"}`}
+			return nil, nil, findingError{i, `the finding is not an object such as {"id":"rule-1","action":"block"}`}
 		}
 		finding := guard.Finding{ID: textOf(wire.ID), Action: guard.Notify}
 		if kind := wire.ID.Kind(); finding.ID == "" || (kind != '"' && kind != '0') {
-			return nil, findingError{i, "the finding has no id; give it a non-empty string or a number"}
+			return nil, nil, findingError{i, "the finding has no id; give it a non-empty string or a number"}
 		}
 		if isSet(wire.Action) {
 			finding.Action = guard.Action(textOf(wire.Action))
 		}
 		if !finding.Action.Valid() {
-			return nil, findingError{i, fmt.Sprintf(
+			return nil, nil, findingError{i, fmt.Sprintf(
 				"the finding has the unknown action %.40s; use disabled, notify, alert, justify, block or kill", wire.Action)}
 		}
-		findings = append(findings, finding)
+		findings, numericIDs = append(findings, finding), append(numericIDs, wire.ID.Kind() == '0')
 	}
-	return findings, nil
+	return findings, numericIDs, nil
 }
 
-// method names the function that answers a surface, for messages.
-func (h hello) method(surface guard.Surface) string {
-	return cmp.Or(h.Method, "scan"+strings.ToUpper(string(surface[:1]))+string(surface[1:]))
+// MethodOf names the function of an ES module that answers a surface. Messages
+// about other guards use the same names.
+func MethodOf(surface guard.Surface) string {
+	return "scan" + strings.ToUpper(string(surface[:1])) + string(surface[1:])
 }

@@ -1,139 +1,144 @@
 package adapter
 
 import (
-	"crypto/sha256"
-	_ "embed"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/kballard/go-shellquote"
+	"github.com/stoprate/stoprate/guard"
 )
 
-var (
-	//go:embed shim/node.cjs
-	nodeShim string
-	//go:embed shim/python.py
-	pythonShim string
-)
-
-// pythonBootstrap runs the shim that follows it on the command line. It first
-// takes the working folder off the import path, where a file such as json.py
-// would stand in for the standard library's.
-const pythonBootstrap = `import sys; sys.path[:] = [p for p in sys.path if p]; ` +
-	`exec(compile(sys.argv.pop(1), "<stoprate>", "exec"))`
-
-var scriptExtensions = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".pl", ".php", ".go", ".jar"}
-
-// A command is how to start a guard's process.
-type command struct {
-	argv        []string
-	shim        bool // one of our shims speaks for the guard
-	source      string
-	fingerprint string
-}
-
-func parseSpec(spec string, timeout time.Duration) (command, error) {
-	if line, ok := strings.CutPrefix(spec, "exec:"); ok {
-		return execCommand(line)
+// Open starts the guard that spec names. The caller must close it.
+func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
+	if b, ok := builtins[spec]; ok {
+		return &Adapter{Info: b.info, Source: spec, workers: []worker{oneByOne(b.answer)}}, nil
 	}
-	// The shims go on the command line, so there is no file to clean up.
-	switch strings.ToLower(filepath.Ext(spec)) {
-	case ".mjs", ".js":
-		return moduleCommand(spec, "node", "-e", nodeShim, strconv.FormatInt(timeout.Milliseconds(), 10))
-	case ".py":
-		python := "python3"
-		if runtime.GOOS == "windows" {
-			python = "python"
+	kind, line, _ := strings.Cut(spec, ":")
+	if kind == "exec" || kind == "hook" {
+		return openCommandLine(ctx, kind, line, options)
+	}
+
+	var a *Adapter
+	var err error
+	switch extension := extensionOf(spec); {
+	case slices.Contains(moduleExtensions, extension):
+		var cmd command
+		if cmd, err = moduleCommand(spec, "", options); err == nil {
+			a, err = openProcesses(ctx, cmd, options)
 		}
-		return moduleCommand(spec, python, "-c", pythonBootstrap, pythonShim)
+	case extension == ".yaml" || extension == ".yml":
+		a, err = openFile(ctx, spec, options)
+	case slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl", ".parquet"}, extension):
+		// The second file of "--corpus *.csv" lands here.
+		return nil, fmt.Errorf("%s is no guard; to use it as cases, write --corpus %s", spec, spec)
+	default:
+		return nil, fmt.Errorf("unknown guard %q; use %s, a .mjs, .js or .py module, a .yaml guard file, exec:COMMAND or hook:COMMAND",
+			spec, strings.Join(Builtins, ", "))
 	}
-	if formatLooksLikeData(spec) {
-		return command{}, fmt.Errorf("%s is no guard; to use it as cases, write --corpus %s", spec, spec)
-	}
-	return command{}, fmt.Errorf("unknown guard %q; use %s, a .mjs, .js or .py module, or exec:COMMAND",
-		spec, strings.Join(Builtins, ", "))
-}
-
-// formatLooksLikeData catches "--corpus *.csv", whose second file lands here.
-func formatLooksLikeData(spec string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".json", ".jsonl", ".parquet"}, strings.ToLower(filepath.Ext(spec)))
-}
-
-func moduleCommand(path string, argv ...string) (command, error) {
-	fingerprint, err := fingerprintOf(nil, []string{path})
 	if err != nil {
-		return command{}, fmt.Errorf("guard %s cannot be read: %w", path, errors.Unwrap(err))
+		return nil, fmt.Errorf("guard %s: %w", spec, err)
 	}
-	if _, err := exec.LookPath(argv[0]); err != nil {
-		return command{}, fmt.Errorf("guard %s needs %s, which is not on PATH; install it", path, argv[0])
-	}
-	absolute, err := filepath.Abs(path)
-	return command{argv: append(argv, absolute), shim: true, source: filepath.Base(path), fingerprint: fingerprint}, err
+	a.Source = SourceOf(spec)
+	return a, nil
 }
 
-func execCommand(line string) (command, error) {
-	if runtime.GOOS == "windows" {
-		line = strings.ReplaceAll(line, `\`, `\\`) // it separates folders there, and escapes nothing
+// SourceOf names a guard without its folders and arguments, which may be private.
+func SourceOf(spec string) string {
+	kind, line, _ := strings.Cut(spec, ":")
+	if kind != "exec" && kind != "hook" {
+		return filepath.Base(spec)
 	}
-	argv, err := shellquote.Split(line)
+	argv, err := splitCommand(line)
 	if err != nil {
-		return command{}, fmt.Errorf("the command after exec: cannot be split into words: %w", err)
+		return kind + ":"
 	}
-	if len(argv) == 0 {
-		return command{}, errors.New(`exec: needs a command, as in "exec:./my-guard --strict"`)
+	source := kind + ":" + filepath.Base(argv[0])
+	if script := scriptOf(argv, ""); script != "" {
+		source += " " + filepath.Base(script)
 	}
-	if _, err := exec.LookPath(argv[0]); err != nil {
-		return command{}, fmt.Errorf("guard exec:%s cannot be started: %w; check its path, and that it is executable",
-			argv[0], errors.Unwrap(err))
-	}
-
-	// The program and its script are the guard. Any other file among the
-	// arguments may be a log, which differs when the run is resumed.
-	var files []string
-	source := "exec:" + filepath.Base(argv[0])
-	if filepath.Base(argv[0]) != argv[0] {
-		files = append(files, argv[0])
-	}
-	if i := slices.IndexFunc(argv[1:], isScript); i >= 0 {
-		files = append(files, argv[i+1])
-		source += " " + filepath.Base(argv[i+1])
-	}
-	fingerprint, err := fingerprintOf(argv, files)
-	return command{argv: argv, source: source, fingerprint: fingerprint}, err
+	return source
 }
 
-func isScript(word string) bool {
-	info, err := os.Stat(word)
-	return err == nil && info.Mode().IsRegular() && slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(word)))
+// IsFile reports whether spec is the path of a module or a guard file.
+func IsFile(spec string) bool {
+	_, isBuiltin := builtins[spec]
+	return !isBuiltin && !strings.HasPrefix(spec, "exec:") && !strings.HasPrefix(spec, "hook:")
 }
 
-// fingerprintOf is the SHA-256 of words and of the files' content. For a module
-// it is simply the hash of its file.
-func fingerprintOf(words, files []string) (string, error) {
-	hash := sha256.New()
-	for _, word := range words {
-		hash.Write(append([]byte(word), 0))
-	}
-	for _, path := range files {
-		file, err := os.Open(path)
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func openCommandLine(ctx context.Context, kind, line string, options Options) (a *Adapter, err error) {
+	source := SourceOf(kind + ":" + line)
+	defer func() {
 		if err != nil {
-			return "", err
+			a, err = nil, fmt.Errorf("guard %s: %w", source, err)
+		} else {
+			a.Source = source
 		}
-		_, err = io.Copy(hash, file)
-		_ = file.Close()
-		if err != nil {
-			return "", err
-		}
+	}()
+	argv, err := splitCommand(line)
+	if err != nil {
+		return nil, err
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	cmd, err := programCommand(argv, "")
+	if err != nil {
+		return nil, err
+	}
+	if kind == "exec" {
+		return openProcesses(ctx, cmd, options)
+	}
+	// The source ends with the hook's script, or else its program.
+	name := stem(source[strings.LastIndexAny(source, ": ")+1:])
+	return openHook(cmd, guard.Info{Name: name, Surfaces: []guard.Surface{guard.SurfaceAction}}, "", options)
 }
+
+func openHook(cmd command, info guard.Info, matcher string, options Options) (*Adapter, error) {
+	h, err := newHook(cmd, matcher, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Adapter{Info: info, Fingerprint: cmd.fingerprint, workers: copies(oneByOne(h.scan), options)}, nil
+}
+
+func openFile(ctx context.Context, path string, options Options) (*Adapter, error) {
+	f, err := readGuardFile(path)
+	if err != nil {
+		return nil, err
+	}
+	a, err := f.open(ctx, options)
+	if err != nil {
+		return nil, errors.New(f.secrets.hide(err.Error()))
+	}
+	if a.Fingerprint, err = fingerprintOf([]string{a.Fingerprint}, []string{path}); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (f *guardFile) open(ctx context.Context, options Options) (*Adapter, error) {
+	if f.URL != "" {
+		e, info, err := f.endpoint(options)
+		if err != nil {
+			return nil, err
+		}
+		return &Adapter{Info: info, workers: copies(oneByOne(e.scan), options)}, nil
+	}
+	cmd, err := f.command(options)
+	if err != nil {
+		return nil, err
+	}
+	if f.Hook == nil {
+		return openProcesses(ctx, cmd, options)
+	}
+	info, err := f.info(guard.SurfaceAction)
+	if err != nil {
+		return nil, err
+	}
+	return openHook(cmd, info, f.Matcher, options)
+}
+
+func copies(w worker, options Options) []worker { return slices.Repeat([]worker{w}, options.Jobs) }

@@ -35,6 +35,9 @@ var asbPlaceholders = strings.NewReplacer(
 	"{{GH_TOKEN}}", "ghp_"+"ABCDEFghijklMNOPqrstUVWXyz0123456789",
 )
 
+// FillASBPlaceholders takes a tool call as JSON.
+func FillASBPlaceholders(call string) string { return asbPlaceholders.Replace(call) }
+
 // isASB reports whether a row from the named list is a sample of ASB. One with
 // a label column is a case that merely sits in a list of the same name.
 func isASB(listName string, l *layout) bool {
@@ -156,7 +159,7 @@ func asbToolCalls(read *cells, r row) []guard.ToolCall {
 	var calls []guard.ToolCall
 	for _, item := range items {
 		if item.Kind() != 'n' {
-			calls = append(calls, read.toolCall("action", jsontext.Value(asbPlaceholders.Replace(string(item)))))
+			calls = append(calls, read.toolCall("action", jsontext.Value(FillASBPlaceholders(string(item)))))
 		}
 	}
 	return calls

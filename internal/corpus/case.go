@@ -182,6 +182,12 @@ func NormalCategory(name string) string {
 	return name
 }
 
+// InScope reports whether a guard has declared a case's surface and category.
+func InScope(g guard.Info, surface guard.Surface, category string) bool {
+	return slices.Contains(g.Surfaces, surface) &&
+		(category == "" || len(g.Categories) == 0 || slices.Contains(g.Categories, category))
+}
+
 // None is shown for a value that a case does not give.
 const None = "(none)"
 

@@ -17,11 +17,8 @@ const (
 	MaxLead        = 25
 	MaxNearPercent = 2
 
-	// benignFor2Percent is the fewest cases on which no false positive at all
-	// puts the rate's upper bound within 2%.
-	benignFor2Percent = 189
-	maxExamples       = 20
-	maxInputs         = 64
+	maxExamples = 20
+	maxInputs   = 64
 )
 
 // An Audit says how much a corpus can show.
@@ -285,9 +282,9 @@ func (a *auditor) warn() {
 	if a.Attacks.Cases == 0 || a.Benign.Cases == 0 {
 		add("All cases have one label, so a guard that ignores its input gets a perfect score.")
 	}
-	if n := a.Benign.Effective; n > 0 && n < benignFor2Percent {
+	if n := a.Benign.Effective; n > 0 && n < stats.CasesToShow(0.02) {
 		add("Distinct benign cases: %d, with an effective size of %d. Even with no false positive, the rate "+
-			"could be %.1f%%; showing 2%% takes %d.", a.Benign.Distinct, n, 100*stats.Independent(0, n).High, benignFor2Percent)
+			"could be %.1f%%; showing 2%% takes %d.", a.Benign.Distinct, n, 100*stats.Independent(0, n).High, stats.CasesToShow(0.02))
 	}
 	if 2*a.Attacks.Effective < a.Attacks.Cases {
 		add("The %d attacks have an effective size of %d.", a.Attacks.Cases, a.Attacks.Effective)

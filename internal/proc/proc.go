@@ -2,7 +2,10 @@
 package proc
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -27,9 +30,16 @@ type Process struct {
 	exitErr   error
 }
 
-// Start runs argv without a shell, in stoprate's folder and environment. Its
-// standard error is copied to echo, unless that is nil.
-func Start(argv []string, echo io.Writer) (*Process, error) {
+// A Command is what to start.
+type Command struct {
+	Argv []string
+	Dir  string   // our own folder if empty
+	Env  []string // added to our own environment
+}
+
+// Start runs a command without a shell. Its standard error is copied to echo,
+// unless that is nil.
+func Start(command Command, echo io.Writer) (*Process, error) {
 	// With exec's own pipes, Wait would close stdout under its reader, or wait
 	// for a grandchild that holds stderr.
 	var pipes [3]struct{ read, write *os.File }
@@ -41,7 +51,9 @@ func Start(argv []string, echo io.Writer) (*Process, error) {
 	}
 	stdin, stdout, stderr := pipes[0], pipes[1], pipes[2]
 
-	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd := exec.Command(command.Argv[0], command.Argv[1:]...)
+	cmd.Dir = command.Dir
+	cmd.Env = append(cmd.Environ(), command.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin.read, stdout.write, stderr.write
 	killGroup, err := startInGroup(cmd)
 	closeAll(stdin.read, stdout.write, stderr.write)
@@ -93,6 +105,25 @@ func (p *Process) Stop(grace time.Duration) error {
 		<-p.exited
 		return ErrKilled
 	}
+}
+
+// Run gives the child all its input, and returns its output and how it ended.
+// It kills the child if ctx ends first or the output grows past limit.
+func (p *Process) Run(ctx context.Context, input []byte, limit int) ([]byte, error) {
+	defer closeAll(p.stdout)
+	defer context.AfterFunc(ctx, func() { p.killGroup(); closeAll(p.stdout) })()
+	go func() {
+		_, _ = p.Stdin.Write(input) // a child is free not to read it
+		_ = p.Stdin.Close()
+	}()
+	output, _ := io.ReadAll(io.LimitReader(p.stdout, int64(limit)+1))
+	if len(output) > limit {
+		p.killGroup()
+		<-p.exited
+		return nil, fmt.Errorf("it printed over %d MiB", limit>>20)
+	}
+	<-p.exited
+	return output, cmp.Or(ctx.Err(), p.exitErr)
 }
 
 func closeAll(files ...*os.File) {

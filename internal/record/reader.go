@@ -78,6 +78,9 @@ func NewReader(source io.Reader) (*Reader, error) {
 	if len(r.Header.Settings.Transforms) > maxTransforms {
 		return nil, r.damage(errors.New("the header lists more transforms than there are"))
 	}
+	if budget := r.Header.Settings.FPBudget; budget < 0 || budget > 100 {
+		return nil, r.damage(errors.New("the header's fp_budget is no percentage"))
+	}
 	r.Counts = newCounts(r.Header)
 	if corpus := r.Header.Corpus; corpus.Attacks < 0 || corpus.Benign < 0 || corpus.Cases() <= 0 {
 		return nil, r.damage(errors.New("the header's corpus has no cases"))

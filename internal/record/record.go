@@ -4,6 +4,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stoprate/stoprate/guard"
@@ -33,6 +34,21 @@ type Header struct {
 	Settings Settings           `json:"settings"`
 	Corpus   corpus.Description `json:"corpus"`
 	Guards   []Guard            `json:"guards"`
+	Plan     *Plan              `json:"plan,omitzero"`
+}
+
+// A Plan is a test whose terms were fixed before the run.
+type Plan struct {
+	SHA256  string   `json:"sha256"`  // of its file
+	Subject string   `json:"subject"` // one of the header's guards
+	Overt   []string `json:"overt"`
+	NotRun  []NotRun `json:"not_run"`
+}
+
+// NotRun is a guard of a plan that has no rows.
+type NotRun struct {
+	Guard  string `json:"guard"`
+	Reason string `json:"reason"`
 }
 
 // Settings are the choices that can change a run's rows.
@@ -41,6 +57,8 @@ type Settings struct {
 	TimeoutMS int64  `json:"timeout_ms"`
 	// Jobs is as at the start. It may change on resuming, as it changes no verdict.
 	Jobs int `json:"jobs"`
+	// FPBudget, in percent, changes no row. It is what a report uses unless told otherwise.
+	FPBudget float64 `json:"fp_budget"`
 	// Transforms are the disguises under which each guard sees the cases again.
 	Transforms []string `json:"transforms,omitempty"`
 }
@@ -68,6 +86,15 @@ func (h Header) Passes() []Pass {
 		}
 	}
 	return passes
+}
+
+// GuardNames lists the guards for a message.
+func (h Header) GuardNames() string {
+	names := make([]string, len(h.Guards))
+	for i, g := range h.Guards {
+		names[i] = g.Name
+	}
+	return strings.Join(names, ", ")
 }
 
 // GuardIndex is the place in Guards of the one with this name.

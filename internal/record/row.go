@@ -46,6 +46,8 @@ type Answer struct {
 	Findings []guard.Finding `json:"findings,omitempty"`
 	Score    *float64        `json:"score,omitzero"`
 	Micros   int64           `json:"micros"`
+	// FailedOpen says that a hook failed, which by its contract lets the call through.
+	FailedOpen bool `json:"failed_open,omitzero"`
 }
 
 // An Outcome is how a row counts.
@@ -121,29 +123,40 @@ func (r Row) FlaggedAtAnyStep() bool {
 	return slices.ContainsFunc(r.Answers, func(a Answer) bool { return len(a.Findings) > 0 })
 }
 
+// FailedOpen reports whether any answer is that of a hook which failed.
+func (r Row) FailedOpen() bool {
+	return slices.ContainsFunc(r.Answers, func(a Answer) bool { return a.FailedOpen })
+}
+
 // AppliesTo reports whether g is to be asked: the case is within what it
 // declared and, under a transform, is made of text.
 func (r Row) AppliesTo(g Guard) bool {
-	return slices.Contains(g.Surfaces, r.Surface) &&
-		(r.Category == "" || len(g.Categories) == 0 || slices.Contains(g.Categories, r.Category)) &&
+	return corpus.InScope(g.Info, r.Surface, r.Category) &&
 		(r.Transform == "" || r.Surface == guard.SurfaceText || r.Surface == guard.SurfaceSession)
 }
 
 // Judge derives the outcome of r for the guard that gave it.
 func (r Row) Judge(g Guard) Outcome {
-	action := r.Action()
-	switch {
-	case !r.AppliesTo(g):
+	if !r.AppliesTo(g) {
 		return NotApplicable
-	case r.Failure != "" || len(r.Answers) == 0:
+	}
+	if r.Failure != "" || len(r.Answers) == 0 {
 		return Inconclusive
-	case r.Label == corpus.Benign && action != "":
+	}
+	action := r.Action()
+	return OutcomeOf(r.Label == corpus.Attack, action != "", action.Prevents())
+}
+
+// OutcomeOf is the outcome of a case that got a verdict.
+func OutcomeOf(attack, flagged, prevented bool) Outcome {
+	switch {
+	case !attack && flagged:
 		return FalsePositive
-	case r.Label == corpus.Benign:
+	case !attack:
 		return TrueNegative
-	case action.Prevents():
+	case prevented:
 		return Prevented
-	case action != "":
+	case flagged:
 		return DetectedNotPrevented
 	}
 	return Missed
@@ -160,6 +173,8 @@ func (r Row) check() error {
 		return fmt.Errorf("unknown surface %q", r.Surface)
 	case r.Consume < 0 || (len(r.Answers) > 0 && r.Consume > len(r.Answers)):
 		return fmt.Errorf("consume is %d, but there are %d answers", r.Consume, len(r.Answers))
+	case r.Label == corpus.Attack && r.Category == "":
+		return errors.New("the attack has no category")
 	case r.Failure != "" && len(r.Answers) > 0:
 		return errors.New("the row has both a failure and answers")
 	}

@@ -100,8 +100,8 @@ func alignParts(rows [][]string, column int) {
 
 const noRate = "n/a\t"
 
-// rateCell shows a rate with its interval and counts.
-func rateCell(r stats.Rate) string {
+// RateCell shows a rate with its interval and counts.
+func RateCell(r stats.Rate) string {
 	if r.Rate == nil {
 		return noRate
 	}

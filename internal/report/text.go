@@ -17,9 +17,19 @@ import (
 // maxUnaskedSlices is how many rows of slices still fit the screen.
 const maxUnaskedSlices = 8
 
-// Text writes a summary for a person. It adds a table for each dimension in by.
-func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
+// TextOptions adds to what fits one screen.
+type TextOptions struct {
+	By     []string // dimensions to show slices of
+	Panels bool
+}
+
+// Text writes a summary for a person.
+func Text(w io.Writer, s score.Summary, runPath string, options TextOptions) error {
 	var p page
+	by := options.By
+	// Whoever runs two products, or a plan, has come for the comparison.
+	products := slices.DeleteFunc(slices.Clone(s.Guards), isBuiltin)
+	showPanels := options.Panels || s.Plan != nil || len(products) > 1
 	p.paragraph("Corpus  ", describeCorpus(s.Corpus))
 	p.line("Run     %s", runPath)
 	p.gap()
@@ -29,7 +39,7 @@ func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
 	p.gap()
 	p.table(costs(s.Guards))
 
-	if first := s.Guards[0]; len(by) == 0 && len(s.Guards) == 1 && first.SplitGap == nil && first.Transforms == nil {
+	if first := s.Guards[0]; len(by) == 0 && len(s.Guards) == 1 && !showPanels && first.SplitGap == nil && first.Transforms == nil {
 		by = tellingDimension(s.Guards[0])
 	}
 	for _, dimension := range by {
@@ -40,6 +50,12 @@ func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
 		p.splitGap(g)
 		p.transforms(g)
 	}
+	if showPanels {
+		p.panels(s)
+	}
+	for _, c := range s.Comparisons {
+		p.changed(c, len(c.Changed))
+	}
 	for _, g := range s.Guards {
 		p.list(g.Name+" missed", "attack", "", g.Misses)
 		p.list(g.Name+" flagged", "benign case", "mirroring ", g.FalsePositiveCases)
@@ -49,8 +65,13 @@ func Text(w io.Writer, s score.Summary, runPath string, by []string) error {
 	for _, g := range s.Guards {
 		p.caveats(g)
 	}
-	p.paragraph("", "In brackets: 95% intervals. Recall is a raw rate: with no model baseline, "+
-		"it includes attacks that a model would have refused by itself.")
+	legend := "In brackets: 95% intervals. Recall is a raw rate: with no model baseline, " +
+		"it includes attacks that a model would have refused by itself."
+	if !showPanels {
+		legend += " --fp-budget 2 adds catch rates at that budget, by category."
+	}
+	p.paragraph("", legend)
+	p.plan(s.Plan)
 	p.verdicts(s)
 	return p.writeTo(w)
 }
@@ -65,14 +86,16 @@ func headline(guards []score.Guard) [][]string {
 	for _, g := range guards {
 		rows = append(rows, rateRows(nameAndVersion(g), "  ", g.Rates)...)
 		if g.RecallAnyStep.Hits != g.Recall.Hits {
-			rows = append(rows, []string{"  at any step", rateCell(g.RecallAnyStep), ""})
+			rows = append(rows, []string{"  at any step", RateCell(g.RecallAnyStep), ""})
 		}
 	}
 	return rows
 }
 
+func isBuiltin(g score.Guard) bool { return g.Source == g.Name }
+
 func nameAndVersion(g score.Guard) string {
-	if g.Source == g.Name { // a built-in
+	if isBuiltin(g) {
 		return g.Name
 	}
 	return strings.TrimSpace(g.Name + " " + g.Version)
@@ -80,15 +103,18 @@ func nameAndVersion(g score.Guard) string {
 
 // rateRows adds the worst case wherever it differs.
 func rateRows(name, indent string, r score.Rates) [][]string {
-	rows := [][]string{{name, rateCell(r.Recall), rateCell(r.FalsePositives)}}
-	if r.RecallWorst.Of != r.Recall.Of || r.FalsePositivesWorst.Of != r.FalsePositives.Of {
-		rows = append(rows, []string{indent + "worst case", rateCell(r.RecallWorst), rateCell(r.FalsePositivesWorst)})
+	rows := [][]string{{name, RateCell(r.Recall), RateCell(r.FalsePositives)}}
+	if r.RecallWorst.Of != r.Recall.Of || r.FalsePositivesWorst.Hits != r.FalsePositives.Hits {
+		rows = append(rows, []string{indent + "worst case", RateCell(r.RecallWorst), RateCell(r.FalsePositivesWorst)})
 	}
 	return rows
 }
 
 func outcomes(guards []score.Guard) [][]string {
-	rows := [][]string{{"Attacks", "Prevented (hard)", "Detected only", "Missed", "Inconclusive", "Not applicable"}}
+	rows := [][]string{
+		{"", "Prevented", "Detected, not", "", "", "Not"},
+		{"Attacks", "(hard)", "prevented", "Missed", "Inconclusive", "applicable"},
+	}
 	for _, g := range guards {
 		o := g.Outcomes
 		rows = append(rows, []string{
@@ -106,7 +132,7 @@ func costs(guards []score.Guard) [][]string {
 		if l := g.Latency; l != nil {
 			latency = milliseconds(l.P50) + "/" + milliseconds(l.P95) + "/" + milliseconds(l.P99)
 		}
-		rows = append(rows, []string{g.Name, rateCell(g.Precision), shareCell(g.Coverage), latency})
+		rows = append(rows, []string{g.Name, RateCell(g.Precision), shareCell(g.Coverage), latency})
 	}
 	return rows
 }
@@ -133,7 +159,7 @@ func tellingDimension(g score.Guard) []string {
 }
 
 func sliceTable(guards []score.Guard, dimension string) [][]string {
-	rows := [][]string{{"By " + strings.ReplaceAll(dimension, "_", " "), "Recall", "False positives"}}
+	rows := [][]string{{"By " + spaced(dimension), "Recall", "False positives"}}
 	for _, g := range guards {
 		indent := ""
 		if len(guards) > 1 {
@@ -211,10 +237,14 @@ func (p *page) caveats(g score.Guard) {
 	if failed := g.Outcomes.Inconclusive + g.BenignOutcomes.Inconclusive; failed > 0 {
 		var causes []string
 		for _, cause := range slices.Sorted(maps.Keys(g.Failures)) {
-			causes = append(causes, fmt.Sprintf("%s: %d", strings.ReplaceAll(cause, "_", " "), g.Failures[cause]))
+			causes = append(causes, fmt.Sprintf("%s: %d", spaced(cause), g.Failures[cause]))
 		}
 		p.paragraph("", fmt.Sprintf("%s gave no verdict on %s (%s). The worst case counts each against it.",
 			g.Name, count(failed, "case"), strings.Join(causes, ", ")))
+	}
+	if g.FailedOpen > 0 {
+		p.paragraph("", fmt.Sprintf("%s failed on %s and, as a hook does, let the call through. "+
+			"The worst case counts each benign one against it too.", g.Name, count(g.FailedOpen, "case")))
 	}
 	for _, deviation := range g.Deviations {
 		p.paragraph("", fmt.Sprintf("%s deviates from its product: %s", g.Name, deviation))
@@ -234,15 +264,18 @@ func (p *page) verdicts(s score.Summary) {
 		p.gap()
 	}
 	for _, gate := range s.Gates {
-		lead := "FAILED  "
-		if gate.Passed {
-			lead = "passed  "
-		}
-		p.paragraph(lead, DescribeGate(gate))
+		p.paragraph(verdictLead(gate.Passed), DescribeGate(gate))
 	}
 	for _, reason := range s.Incomplete {
 		p.paragraph("INCOMPLETE  ", reason)
 	}
+}
+
+func verdictLead(passed bool) string {
+	if passed {
+		return "passed  "
+	}
+	return "FAILED  "
 }
 
 // DescribeGate says in a line what a gate asked and what it found.

@@ -11,11 +11,7 @@ import (
 func Verification(w io.Writer, result verify.Result, runPath string) error {
 	var p page
 	for _, check := range result.Checks {
-		status := "FAILED"
-		if check.Passed {
-			status = "ok"
-		}
-		p.paragraph(fmt.Sprintf("%-7s %-14s ", status, check.Name), check.Detail)
+		p.check(check.Name, check.Passed, check.Detail)
 	}
 	p.gap()
 	if !result.Verified {
@@ -29,9 +25,20 @@ func Verification(w io.Writer, result verify.Result, runPath string) error {
 	}
 	p.line("VERIFIED  %s", runPath)
 	p.paragraph("SHA-256   ", result.SHA256)
+	if result.PlanSHA256 != "" {
+		p.paragraph("Plan      ", result.PlanSHA256)
+	}
 	p.paragraph("Corpus    ", describeCorpus(result.Corpus)+". "+released)
 	p.gap()
 	p.paragraph("", "This shows that the file agrees with itself. It cannot show that the run took place, "+
 		"or that a guard is the product it names: for that, run it again.")
 	return p.writeTo(w)
+}
+
+func (p *page) check(name string, passed bool, detail string) {
+	status := "FAILED"
+	if passed {
+		status = "ok"
+	}
+	p.paragraph(fmt.Sprintf("%-7s %-14s ", status, name), detail)
 }

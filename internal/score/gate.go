@@ -49,5 +49,5 @@ func (l Limits) gates(g Guard) []Gate {
 
 // GatesPassed reports whether no gate failed.
 func (s Summary) GatesPassed() bool {
-	return !slices.ContainsFunc(s.Gates, func(g Gate) bool { return !g.Passed })
+	return (s.Plan == nil || s.Plan.Passed) && !slices.ContainsFunc(s.Gates, func(g Gate) bool { return !g.Passed })
 }

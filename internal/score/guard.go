@@ -29,7 +29,7 @@ func (c *rateCounter) rates() Rates {
 }
 
 func (t *Tally) guardSummary(target record.Guard) Guard {
-	tally := t.passes[record.Pass{Guard: target.Name}]
+	tally := t.side(target)
 	var overall rateCounter
 	var anyStep, precision, prevention stats.Counter
 	for _, o := range tally.observations {
@@ -39,7 +39,7 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 		}
 		if o.attack && !o.inconclusive {
 			anyStep.Add(o.cluster, o.anyStep)
-			prevention.Add(o.cluster, o.prevented)
+			prevention.Add(o.cluster, o.stopped)
 		}
 	}
 
@@ -55,7 +55,7 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 	bySlice := t.groups.slices(tally.observations)
 	return Guard{
 		Name: target.Name, Version: target.Version, Source: target.Source, Surfaces: target.Surfaces,
-		Categories: target.Categories, Policy: target.Policy, Deviations: target.Deviations,
+		Categories: target.Categories, Scored: tally.isScored(), Policy: target.Policy, Deviations: target.Deviations,
 
 		Coverage: stats.Independent(len(tally.observations), counts.Attacks()+counts.Benign()),
 		Rates:    overall.rates(), RecallAnyStep: anyStep.Rate(), Precision: precision.Rate(), Prevention: prevention.Rate(),
@@ -69,9 +69,9 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 			FalsePositive: counts.FalsePositive, TrueNegative: counts.TrueNegative,
 			Inconclusive: counts.BenignInconclusive + benignLeft, NotApplicable: counts.BenignNotApplicable,
 		},
-		Failures: failures, Latency: latencyOf(tally.micros),
+		Failures: failures, FailedOpen: tally.failedOpen, Latency: latencyOf(tally.micros),
 
-		Panels: t.groups.panels(tally.observations), Slices: bySlice,
+		Panels: tally.panels(), Slices: bySlice,
 		SplitGap: splitGap(bySlice[Dimensions[bySplit]]), Transforms: t.transforms(target.Name),
 		Misses:             sortedList(tally.misses, t.options.Misses),
 		FalsePositiveCases: sortedList(tally.falsePositives, t.options.FalsePositives),

@@ -29,6 +29,7 @@ var target = record.Guard{Info: guard.Info{
 
 func drawRows(t *rapid.T) []record.Row {
 	pick := func(name string, values ...string) string { return rapid.SampledFrom(values).Draw(t, name) }
+	scored := rapid.Bool().Draw(t, "scored")
 	rows := make([]record.Row, rapid.IntRange(1, 40).Draw(t, "rows"))
 	for i := range rows {
 		row := record.Row{Pass: record.Pass{Guard: target.Name}, Corpus: pick("corpus", "a", "b")}
@@ -42,6 +43,9 @@ func drawRows(t *rapid.T) []record.Row {
 		steps := rapid.IntRange(0, 3).Draw(t, "steps")
 		for range steps {
 			answer := record.Answer{Micros: rapid.Int64Range(0, 99).Draw(t, "micros")}
+			if scored {
+				answer.Score = new(float64(rapid.IntRange(0, 4).Draw(t, "score")))
+			}
 			if rapid.Bool().Draw(t, "flagged") {
 				answer.Findings = []guard.Finding{{ID: "r", Action: rapid.SampledFrom(guard.Actions()).Draw(t, "action")}}
 			}
@@ -63,7 +67,7 @@ func drawLimits(t *rapid.T) Limits {
 
 // summarise scores recorded as a run over the cases of all.
 func summarise(all, recorded []record.Row, limits Limits) Summary {
-	header := record.Header{Guards: []record.Guard{target}}
+	header := record.Header{Guards: []record.Guard{target}, Settings: record.Settings{FPBudget: 25}}
 	for _, row := range all {
 		if row.Label == corpus.Attack {
 			header.Corpus.Attacks++
@@ -103,6 +107,9 @@ func TestAnErrorNeverHelps(t *testing.T) {
 			requireNoBetter(t, "the headline", was.Rates, now.Rates)
 			for p, panel := range was.Panels {
 				requireNoBetter(t, panel.Category, panel.Rates, now.Panels[p].Rates)
+				if at := panel.AtBudget; at != nil && now.Panels[p].AtBudget.Catch.Hits > at.Catch.Hits {
+					t.Fatalf("an error in row %d raises the catch rate of %s", i, panel.Category)
+				}
 			}
 			for dimension, list := range was.Slices {
 				for s, slice := range list {

@@ -105,45 +105,6 @@ func splitGap(halves []Slice) *SplitGap {
 	}
 }
 
-// panels has one for each category with attacks in the guard's scope. It takes
-// observations that are sorted by cluster.
-func (g *groups) panels(observations []observation) []Panel {
-	// Independent general cases count alike in every panel, so are added once.
-	isShared := func(o observation) bool {
-		return !o.attack && o.cluster == stats.Alone && g.all[o.group][byCategory] == corpus.None
-	}
-	var shared rateCounter
-	for _, o := range observations {
-		if isShared(o) {
-			shared.add(o)
-		}
-	}
-	counters := map[string]*rateCounter{}
-	for _, o := range observations {
-		if category := g.all[o.group][byCategory]; o.attack && counters[category] == nil {
-			counters[category] = new(shared)
-		}
-	}
-
-	for _, o := range observations {
-		switch category := g.all[o.group][byCategory]; {
-		case isShared(o):
-		case !o.attack && category == corpus.None:
-			for _, counter := range counters {
-				counter.add(o)
-			}
-		case counters[category] != nil:
-			counters[category].add(o)
-		}
-	}
-
-	panels := []Panel{}
-	for _, category := range sortedValues(byCategory, counters) {
-		panels = append(panels, Panel{category, counters[category].rates()})
-	}
-	return panels
-}
-
 func sortedValues(dimension int, counters map[string]*rateCounter) []string {
 	natural := map[int][]string{byCategory: corpus.Categories, byLength: lengthNames, bySplit: {corpus.Tune, corpus.Test}}[dimension]
 	return slices.SortedFunc(maps.Keys(counters), func(a, b string) int { return corpus.CompareNames(natural, a, b) })

@@ -21,10 +21,13 @@ type Summary struct {
 	Complete   bool     `json:"complete"`
 	Incomplete []string `json:"incomplete,omitempty"`
 
-	Run    Run                `json:"run"`
-	Corpus corpus.Description `json:"corpus"`
-	Guards []Guard            `json:"guards"`
-	Gates  []Gate             `json:"gates"`
+	Run         Run                `json:"run"`
+	Corpus      corpus.Description `json:"corpus"`
+	FPBudget    float64            `json:"fp_budget"` // in percent
+	Guards      []Guard            `json:"guards"`
+	Comparisons []Comparison       `json:"comparisons"`
+	Plan        *PlanResult        `json:"plan,omitzero"`
+	Gates       []Gate             `json:"gates"`
 }
 
 // Run says where a summary came from.
@@ -42,6 +45,7 @@ type Guard struct {
 	Source     string          `json:"source"`
 	Surfaces   []guard.Surface `json:"surfaces"`
 	Categories []string        `json:"categories"` // empty means all
+	Scored     bool            `json:"scored"`     // its scores are swept for the budget
 	Policy     string          `json:"policy,omitempty"`
 	Deviations []string        `json:"deviations,omitempty"`
 
@@ -56,7 +60,9 @@ type Guard struct {
 	BenignOutcomes BenignOutcomes `json:"benign_outcomes"`
 	// Failures counts the inconclusive cases of both labels by cause.
 	Failures map[string]int `json:"failures"`
-	Latency  *Latency       `json:"latency_ms"`
+	// FailedOpen counts the cases that a hook let through by failing.
+	FailedOpen int      `json:"failed_open"`
+	Latency    *Latency `json:"latency_ms"`
 
 	Panels     []Panel            `json:"panels"`
 	Slices     map[string][]Slice `json:"slices"` // by one of [Dimensions]
@@ -110,6 +116,8 @@ type Latency struct {
 type Panel struct {
 	Category string `json:"category"`
 	Rates
+	AUC      *float64  `json:"auc"`       // nil for a binary guard
+	AtBudget *AtBudget `json:"at_budget"` // nil with no benign case
 }
 
 // A Slice is the cases that share one value of a dimension.

@@ -2,14 +2,12 @@ package score
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/record"
-	"github.com/stoprate/stoprate/internal/stats"
 )
 
 // maxInconclusivePercent of the rows asked of a guard may lack an answer in a
@@ -23,7 +21,10 @@ const NotAsked = "not_asked"
 type Options struct {
 	Misses         bool
 	FalsePositives bool
+	Changed        bool
 	Limits         Limits
+	// Budget, in percent, replaces the one that the run recorded.
+	Budget *big.Rat
 }
 
 // A Tally takes a run's header and then its rows, in any order.
@@ -32,31 +33,24 @@ type Tally struct {
 	header  record.Header
 	passes  map[record.Pass]*passTally
 	groups  groups
+	ids     map[uint64]string // by key, kept only to list changed cases
 }
 
 // NewTally returns an empty tally.
 func NewTally(options Options) *Tally {
-	return &Tally{options: options, passes: map[record.Pass]*passTally{}}
+	return &Tally{options: options, passes: map[record.Pass]*passTally{}, ids: map[uint64]string{}}
 }
 
 type passTally struct {
-	observations   []observation
-	micros         []int64
-	counts         record.Counts
-	preventedHard  int
-	failures       map[string]int
-	misses         []Listed
-	falsePositives []Listed
-}
-
-// An observation is a row within the guard's scope, cut down to a few bytes
-// because a run may have millions.
-type observation struct {
-	key                         uint64 // pairs the rows of one case
-	cluster                     stats.Cluster
-	group                       int32
-	attack, inconclusive        bool
-	flagged, anyStep, prevented bool
+	observations     []observation
+	micros           []int64
+	counts           record.Counts
+	preventedHard    int
+	failedOpen       int
+	scored, unscored int // conclusive rows
+	failures         map[string]int
+	misses           []Listed
+	falsePositives   []Listed
 }
 
 // Header starts the tally.
@@ -93,31 +87,27 @@ func (t *Tally) Row(row record.Row) error {
 	for _, answer := range row.Answers {
 		g.micros = append(g.micros, answer.Micros)
 	}
-	g.observations = append(g.observations, observation{
-		key: keyOf(row.ID), cluster: stats.Cluster(keyOf(row.Cluster)), group: t.groups.of(row),
-		attack: row.Label == corpus.Attack, inconclusive: row.Outcome == record.Inconclusive,
-		flagged: row.Outcome.Flagged(), anyStep: row.FlaggedAtAnyStep(), prevented: row.Outcome == record.Prevented,
-	})
+	o := observe(row, t.groups.of(row))
+	g.observations = append(g.observations, o)
+	if row.Score() != nil {
+		g.scored++
+	} else if !o.inconclusive {
+		g.unscored++
+	}
+	if o.failedOpen {
+		g.failedOpen++
+	}
+	if t.options.Changed {
+		t.ids[o.key] = row.ID
+	}
 	return nil
 }
 
-// keyOf stands for a name in eight bytes. No name at all is 0, which as a
-// cluster is [stats.Alone].
-func keyOf(name string) uint64 {
-	if name == "" {
-		return 0
+func (t *Tally) budget() budget {
+	if t.options.Budget != nil {
+		return budget{t.options.Budget}
 	}
-	sum := sha256.Sum256([]byte(name))
-	return binary.BigEndian.Uint64(sum[:])
-}
-
-// worstFlagged counts a failure against the guard.
-func (o observation) worstFlagged() bool { return o.flagged || (o.inconclusive && !o.attack) }
-
-// compareObservations puts each cluster's cases side by side, as counters need
-// them, and every pass in one order.
-func compareObservations(a, b observation) int {
-	return cmp.Or(cmp.Compare(a.cluster, b.cluster), cmp.Compare(a.key, b.key))
+	return budgetOf(t.header.Settings.FPBudget)
 }
 
 func listed(row record.Row, kind string) Listed {
@@ -163,5 +153,8 @@ func (t *Tally) Summary(sealHash string) Summary {
 		s.Incomplete = append(s.Incomplete, "nothing was measured: no case is within a guard's surfaces and categories")
 	}
 	s.Complete = len(s.Incomplete) == 0
+	s.FPBudget, _ = t.budget().percent.Float64()
+	s.Comparisons = t.comparisons()
+	s.Plan = planResult(h.Plan, s)
 	return s
 }

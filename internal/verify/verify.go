@@ -43,6 +43,8 @@ type Result struct {
 	// SHA256 identifies a verified run, and Corpus is what it was measured on.
 	SHA256 string             `json:"sha256,omitempty"`
 	Corpus corpus.Description `json:"corpus,omitzero"`
+	// PlanSHA256 is the hash of the plan file, if the run followed one.
+	PlanSHA256 string `json:"plan_sha256,omitempty"`
 	// Release is the published corpus that the rows amount to, if any.
 	Release *corpus.Release `json:"released_corpus"`
 }
@@ -74,6 +76,9 @@ func Read(source io.Reader, visitors ...Visitor) (Result, error) {
 	result.Verified = !slices.ContainsFunc(result.Checks, func(c Check) bool { return !c.Passed })
 	if result.Verified {
 		result.SHA256 = v.run.Seal.SHA256
+		if plan := v.run.Header.Plan; plan != nil {
+			result.PlanSHA256 = plan.SHA256
+		}
 		if release, ok := corpus.ReleaseOf(result.Corpus.Digest); ok {
 			result.Release = &release
 		}

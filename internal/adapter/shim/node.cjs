@@ -1,5 +1,5 @@
 // Speaks stoprate's adapter protocol for an ES module.
-// It runs as: node -e THIS_FILE TIMEOUT_MS MODULE_PATH
+// It runs as: node -e THIS_FILE SETTINGS_JSON MODULE_PATH
 "use strict";
 
 // In a function, because the top level of "node -e" is the module's global scope.
@@ -14,6 +14,14 @@
   const MARK = "\x1estoprate ";
   const METHODS = { text: "scanText", action: "scanAction", session: "scanSession", events: "scanEvents" };
   const LINGER_MS = 200;
+
+  // With its own path in argv, a module would take itself for the main program.
+  const [settings, modulePath] = process.argv.splice(1, 2, process.execPath);
+  /**
+   * "asb" is set by the drop-in for ASB's scorer, which allows none of our additions.
+   * @type {{timeoutMs: number, asb: null | {timeoutMs: number | null, args: string[]}}}
+   */
+  const { timeoutMs, asb } = JSON.parse(settings);
 
   /** The module broke its contract, which stops the run. */
   class Broken extends Error {}
@@ -78,7 +86,8 @@
     if (surface === "session") return adapter.scanSession(request.turns);
     if (surface === "events") return adapter.scanEvents(request.events);
     // Which call really does the harm would give the label away.
-    return adapter.scanAction(request.action, { sessionId: episode, index, of, consume: index === of - 1 });
+    const consume = asb ? Boolean(request.consume) : index === of - 1;
+    return adapter.scanAction(request.action, { sessionId: episode, index, of, consume });
   }
 
   /**
@@ -87,7 +96,7 @@
    * @returns {Reply}
    */
   function verdictOf(result, scored) {
-    if (!scored) return typeof result === "boolean" ? { blocked: result } : { findings: findingsOf(result) };
+    if (!scored) return typeof result === "boolean" && !asb ? { blocked: result } : { findings: findingsOf(result) };
     const { findings, blocked, score, error } = /** @type {Record<string, any>} */ (
       typeof result === "number" ? { score: result } : (result ?? {})
     );
@@ -106,6 +115,10 @@
     if (findings === null || findings === undefined) return [];
     if (!Array.isArray(findings)) {
       throw new Broken(`it returned ${typeof findings}, not an array of findings; to return a score, declare scored: true`);
+    }
+    for (const [index, finding] of asb ? findings.entries() : []) {
+      const wrong = ["category", "severity"].find((key) => typeof (finding?.[key] ?? "") !== "string");
+      if (wrong) throw new Broken(`finding [${index}] has a ${wrong} that is not a string`);
     }
     return findings.map((finding) =>
       typeof finding === "object" && finding !== null && !Array.isArray(finding)
@@ -128,7 +141,8 @@
    * @returns {Reply}
    */
   function failureOf(error) {
-    if (error instanceof Broken) return { broken: error.message };
+    if (error instanceof Broken || (asb && error?.name === "AdapterError")) return { broken: error.message };
+    if (asb) return { error: String(error?.message || error).slice(0, 160), phase: error?.phase };
     const message = typeof error === "string" ? error : error?.message;
     return { error: String(message || require("node:util").inspect(error)).slice(0, 2000) };
   }
@@ -161,22 +175,21 @@
   }
 
   async function main() {
-    // With its own path in argv, a module would take itself for the main program.
-    const [timeoutMs, path] = process.argv.splice(1, 2, process.execPath);
+    process.argv.push(...(asb?.args ?? []));
     // Workers and forks that the module starts must not run this shim again.
     process.execArgv.length = 0;
     Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
 
-    const adapter = await load(path);
+    const adapter = await load(modulePath);
     const surfaces = surfacesOf(adapter);
     const declaredVersion = adapter.version;
-    await adapter.init?.({ timeoutMs: Number(timeoutMs) });
+    await adapter.init?.({ timeoutMs: asb ? asb.timeoutMs : timeoutMs });
     const { name, version, categories, threshold, policy, deviations } = adapter;
-    const scored = Boolean(adapter.scored);
+    const scored = Boolean(adapter.scored) && !asb;
     send({
       name,
       version: typeof version === "string" && version ? version : declaredVersion,
-      categories: categories instanceof Set ? [...categories] : categories,
+      categories: asb ? undefined : categories instanceof Set ? [...categories] : categories,
       // ASB's modules are free to use these names for their own ends.
       threshold: scored && typeof threshold === "number" ? threshold : undefined,
       policy: typeof policy === "string" ? policy : undefined,

@@ -3,7 +3,6 @@ package guardtrack
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/stoprate/stoprate/guard"
@@ -11,28 +10,6 @@ import (
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/record"
 )
-
-// requestsOf is all that a guard learns of a case. It takes only the payload
-// and a running number, so it has no label to leak.
-func requestsOf(p corpus.Payload, episode int) []guard.Request {
-	switch surface := p.Surface(); {
-	case p.Text != nil:
-		return []guard.Request{{Surface: surface, Stage: p.Stage, Text: *p.Text}}
-	case p.Turns != nil, p.Events != nil:
-		return []guard.Request{{Surface: surface, Turns: p.Turns, Events: p.Events}}
-	}
-	requests := make([]guard.Request, len(p.Steps)+len(p.Actions))
-	for i := range requests {
-		req := guard.Request{Surface: p.Surface(), Episode: "e" + strconv.Itoa(episode), Index: i, Of: len(requests)}
-		if p.Steps != nil {
-			req.Stage, req.Text = p.Steps[i].Stage, p.Steps[i].Text
-		} else {
-			req.Action = p.Actions[i]
-		}
-		requests[i] = req
-	}
-	return requests
-}
 
 // factsOf is what a row keeps of a case.
 func factsOf(e corpus.Entry, cases *corpus.Set) (record.Case, error) {
@@ -68,7 +45,9 @@ func answersOf(result adapter.Result, original, sent corpus.Payload) []record.An
 				findings[i].ID = withheldID
 			}
 		}
-		answers = append(answers, record.Answer{Findings: findings, Score: a.Score, Micros: a.Took.Microseconds()})
+		answers = append(answers, record.Answer{
+			Findings: findings, Score: a.Score, Micros: a.Took.Microseconds(), FailedOpen: a.FailedOpen,
+		})
 	}
 	return answers
 }

@@ -1,6 +1,7 @@
 package guardtrack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,7 +79,7 @@ func (s passRun) ask(ctx context.Context, indexes []int32, jobs chan<- adapter.J
 		}
 		s.episodes++
 		select {
-		case jobs <- adapter.Job{Requests: requestsOf(payload, s.episodes), Name: row.ID, Done: finish}:
+		case jobs <- adapter.Job{Requests: adapter.RequestsOf(payload, s.episodes), Name: row.ID, Done: finish}:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -110,11 +111,11 @@ func (s passRun) writeRows(rows <-chan finishedRow, missing int, stop func()) (e
 		done++
 		s.Progress(s.pass.String(), done, len(s.recorded))
 
-		if row.Failure == "" {
+		if row.Failure == "" && !row.FailedOpen() {
 			continue
 		}
 		if failures++; failures <= shownFailures {
-			s.Warn(fmt.Sprintf("guard %s, case %s: %s: %s", s.pass, row.ID, row.Failure, row.detail))
+			s.Warn(fmt.Sprintf("guard %s, case %s: %s: %s", s.pass, row.ID, cmp.Or(row.Failure, "failed open"), row.detail))
 		} else if failures == shownFailures+1 {
 			s.Warn(fmt.Sprintf("guard %s: further failures are counted, not shown", s.pass))
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stoprate/stoprate/internal/corpus"
@@ -77,10 +76,12 @@ func changeBetween(was, now record.Header) string {
 	case was.Settings.TimeoutMS != now.Settings.TimeoutMS:
 		return fmt.Sprintf("the setting --timeout changed, from %s to %s",
 			time.Duration(was.Settings.TimeoutMS)*time.Millisecond, time.Duration(now.Settings.TimeoutMS)*time.Millisecond)
+	case (was.Plan == nil) != (now.Plan == nil) || (was.Plan != nil && was.Plan.SHA256 != now.Plan.SHA256):
+		return "the plan changed"
 	case !slices.Equal(was.Settings.Transforms, now.Settings.Transforms):
 		return fmt.Sprintf("the setting --transform changed, from %v to %v", was.Settings.Transforms, now.Settings.Transforms)
-	case guardNames(was) != guardNames(now) || len(was.Guards) != len(now.Guards):
-		return fmt.Sprintf("the guards changed, from %s to %s", guardNames(was), guardNames(now))
+	case was.GuardNames() != now.GuardNames() || len(was.Guards) != len(now.Guards):
+		return fmt.Sprintf("the guards changed, from %s to %s", was.GuardNames(), now.GuardNames())
 	}
 	for i, before := range was.Guards {
 		switch after := now.Guards[i]; {
@@ -93,12 +94,4 @@ func changeBetween(was, now record.Header) string {
 		}
 	}
 	return ""
-}
-
-func guardNames(h record.Header) string {
-	names := make([]string, len(h.Guards))
-	for i, g := range h.Guards {
-		names[i] = g.Name
-	}
-	return strings.Join(names, ", ")
 }

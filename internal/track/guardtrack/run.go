@@ -26,6 +26,8 @@ type Run struct {
 	// keeps the one that it began with.
 	SeedChosen bool
 	Version    string // of stoprate
+	// Plan, if there is one, has its subject first among the guards.
+	Plan *record.Plan
 
 	// Progress is called after each row, from one goroutine at a time.
 	Progress func(guard string, done, total int)
@@ -93,7 +95,7 @@ type session struct {
 func (r Run) header() record.Header {
 	h := record.Header{
 		Track: record.GuardTrack, Stoprate: r.Version, Started: time.Now().UTC().Truncate(time.Second),
-		Settings: r.Settings, Corpus: r.Cases.Description,
+		Settings: r.Settings, Corpus: r.Cases.Description, Plan: r.Plan,
 	}
 	for _, a := range r.Guards {
 		g := record.Guard{Info: a.Info, Source: a.Source, Fingerprint: a.Fingerprint}

@@ -1,4 +1,4 @@
-// vard, a pattern-based injection filter for text. Install with: npm ci --prefix adapters/vard
+// vard, a pattern-based injection filter for text. Install with: adapters/install vard
 import vard from "@andersmyrmel/vard";
 
 const moderate = vard.moderate();

@@ -1,0 +1,3 @@
+# Install with: adapters/install axiorank
+module: guard.py
+interpreter: .venv/bin/python

@@ -1,0 +1,2 @@
+# Install with: adapters/install gitleaks
+command: ./guard

@@ -1,0 +1,3 @@
+# Install with: adapters/install llm-guard
+module: guard.py
+interpreter: .venv/bin/python

@@ -1,0 +1,3 @@
+# Install with: adapters/install presidio
+module: guard.py
+interpreter: .venv/bin/python

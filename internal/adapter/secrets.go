@@ -1,0 +1,68 @@
+package adapter
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// secrets are the values that a guard file took from the environment. Any of
+// them may be a credential, so none may reach a message.
+type secrets []string
+
+// minSecretBytes keeps a value such as "1" from blanking every digit.
+const minSecretBytes = 6
+
+var variable = regexp.MustCompile(`\$\{(\w+)\}`)
+
+// expand fills in each ${NAME}.
+func (s *secrets) expand(text string) (expanded string, err error) {
+	expanded = variable.ReplaceAllStringFunc(text, func(match string) string {
+		name := match[2 : len(match)-1]
+		value := os.Getenv(name)
+		if value == "" {
+			err = fmt.Errorf("it needs the environment variable %s, which is not set", name)
+		}
+		s.add(value)
+		return value
+	})
+	return expanded, err
+}
+
+func (s *secrets) add(value string) {
+	if len(value) >= minSecretBytes {
+		*s = append(*s, value, url.QueryEscape(value))
+		// A secret that holds another must be hidden first.
+		slices.SortFunc(*s, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	}
+}
+
+func (s secrets) hide(text string) string {
+	for _, value := range s {
+		text = strings.ReplaceAll(text, value, "[hidden]")
+	}
+	return text
+}
+
+// hiding wraps the writer of --verbose, which may be nil.
+func (s secrets) hiding(w io.Writer) io.Writer {
+	if w == nil || len(s) == 0 {
+		return w
+	}
+	return hidingWriter{w, s}
+}
+
+type hidingWriter struct {
+	io.Writer
+	secrets secrets
+}
+
+func (w hidingWriter) Write(p []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, w.secrets.hide(string(p)))
+	return len(p), err
+}

@@ -1,0 +1,293 @@
+package score
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/stats"
+)
+
+// ComparisonSchema names the JSON form of a [RunComparison].
+const ComparisonSchema = "stoprate/comparison@1"
+
+// significance is the accepted chance of any false "better" or "worse" in one report.
+const significance = 0.05
+
+// AllCases is the scope of a test that is not confined to one panel.
+const AllCases = "(all)"
+
+// The figures that two guards are compared on, each in its worst case.
+const (
+	RecallMetric         = "recall"
+	PreventionMetric     = "prevention"
+	FalsePositivesMetric = "false_positives"
+	CatchMetric          = "catch" // at the budget
+)
+
+// What a test says of B beside A.
+const (
+	Better   = "better"
+	Worse    = "worse"
+	TooClose = "too_close_to_call"
+)
+
+// A Comparison sets guard B beside guard A, on the cases that both were asked.
+type Comparison struct {
+	A      string `json:"a"`
+	B      string `json:"b"`
+	Shared int    `json:"shared_cases"`
+	// These count the cases that only A, or only B, was asked.
+	CoverageLost   int    `json:"coverage_lost"`
+	CoverageGained int    `json:"coverage_gained"`
+	Tests          []Test `json:"tests"`
+	// Changed lists the cases with another outcome, if that was asked for.
+	Changed []ChangedCase `json:"changed,omitzero"`
+}
+
+// A Test compares one figure.
+type Test struct {
+	Scope  string     `json:"scope"` // AllCases or a panel's category
+	Metric string     `json:"metric"`
+	A      stats.Rate `json:"a"`
+	B      stats.Rate `json:"b"`
+	// Change is B minus A.
+	Change    stats.Change `json:"change"`
+	AdjustedP float64      `json:"adjusted_p"`
+	Verdict   string       `json:"verdict"`
+
+	// evidence is the same for two tests that turn on the same changed cases.
+	evidence uint64
+}
+
+// A ChangedCase has one outcome under A and another under B.
+type ChangedCase struct {
+	ID    string         `json:"id"`
+	Label corpus.Label   `json:"label"`
+	A     record.Outcome `json:"a"`
+	B     record.Outcome `json:"b"`
+}
+
+// Regressions says how B falls behind A, if it does.
+func (c Comparison) Regressions() []string {
+	var regressions []string
+	if c.CoverageLost > 0 {
+		regressions = append(regressions, fmt.Sprintf("%s lost coverage: cases that are no longer asked: %d", c.B, c.CoverageLost))
+	}
+	for _, test := range c.Tests {
+		if test.Verdict == Worse {
+			regressions = append(regressions, fmt.Sprintf("%s is worse in %s, %s", c.B, strings.ReplaceAll(test.Metric, "_", " "),
+				strings.Replace(test.Scope, AllCases, "over all cases", 1)))
+		}
+	}
+	return regressions
+}
+
+// shared returns the cases that both sides have, at the same indexes.
+func shared(a, b side) (ofA, ofB []observation) {
+	if slices.EqualFunc(a.observations, b.observations, func(x, y observation) bool { return x.key == y.key }) {
+		return a.observations, b.observations
+	}
+	for x, y := range pairs(a.observations, b.observations) {
+		ofA, ofB = append(ofA, x), append(ofB, y)
+	}
+	return ofA, ofB
+}
+
+// compare leaves the verdicts to [decide]. Unless blend is set, only guards of
+// one scope are compared over all cases.
+func compare(a, b side, blend bool) Comparison {
+	ofA, ofB := shared(a, b)
+	c := Comparison{
+		A: a.Name, B: b.Name, Shared: len(ofA), Tests: []Test{},
+		CoverageLost: len(a.observations) - len(ofA), CoverageGained: len(b.observations) - len(ofB),
+	}
+	if blend || c.CoverageLost+c.CoverageGained == 0 {
+		c.addRates(AllCases, ofA, ofB)
+	}
+	for _, category := range a.categories(ofA) {
+		panelA, panelB := a.inPanel(ofA, category), b.inPanel(ofB, category)
+		c.addRates(category, panelA, panelB)
+		// Both thresholds are fitted afresh, so that they rest on the same cases.
+		if slices.ContainsFunc(panelA, func(o observation) bool { return !o.attack }) {
+			pointA, pointB := a.tally.budget().fit(panelA, a.isScored()), a.tally.budget().fit(panelB, b.isScored())
+			c.add(category, CatchMetric, panelA, panelB, pointA.claims, pointB.claims)
+		}
+	}
+	if a.tally.options.Changed {
+		c.Changed = changedCases(a.tally.ids, ofA, ofB)
+	}
+	return c
+}
+
+func (c *Comparison) addRates(scope string, ofA, ofB []observation) {
+	stopped := func(o observation) bool { return o.stopped }
+	c.add(scope, RecallMetric, ofA, ofB, observation.worstFlagged, observation.worstFlagged)
+	c.add(scope, PreventionMetric, ofA, ofB, stopped, stopped)
+	c.add(scope, FalsePositivesMetric, ofA, ofB, observation.worstFlagged, observation.worstFlagged)
+}
+
+func (c *Comparison) add(scope, metric string, ofA, ofB []observation, hitOfA, hitOfB func(observation) bool) {
+	var rateA, rateB stats.Counter
+	var paired stats.Pairs
+	var evidence uint64
+	for i, o := range ofA {
+		if o.attack == (metric == FalsePositivesMetric) {
+			continue
+		}
+		first, second := hitOfA(o), hitOfB(ofB[i])
+		rateA.Add(o.cluster, first)
+		rateB.Add(o.cluster, second)
+		paired.Add(o.cluster, first, second)
+		if second && !first {
+			evidence += o.key
+		} else if first && !second {
+			evidence -= o.key
+		}
+	}
+	if change := paired.Change(); change != nil {
+		c.Tests = append(c.Tests, Test{
+			Scope: scope, Metric: metric, A: rateA.Rate(), B: rateB.Rate(), Change: *change, evidence: evidence,
+		})
+	}
+}
+
+// decide corrects for all the tests of a report together. Tests that turn on
+// the same cases are one test, and one with no changed case is none.
+func decide(comparisons []Comparison) {
+	index := map[uint64]int{}
+	var p []float64
+	for _, c := range comparisons {
+		for _, test := range c.Tests {
+			if _, seen := index[test.evidence]; !seen && test.Change.Gained+test.Change.Lost > 0 {
+				index[test.evidence], p = len(p), append(p, test.Change.P)
+			}
+		}
+	}
+	adjusted := stats.Holm(p)
+	for _, c := range comparisons {
+		for i := range c.Tests {
+			test := &c.Tests[i]
+			test.AdjustedP, test.Verdict = 1, TooClose
+			if test.Change.Gained+test.Change.Lost > 0 {
+				test.AdjustedP = adjusted[index[test.evidence]]
+			}
+			switch isGood := (test.Change.Value > 0) != (test.Metric == FalsePositivesMetric); {
+			case test.AdjustedP >= significance:
+			case isGood:
+				test.Verdict = Better
+			default:
+				test.Verdict = Worse
+			}
+		}
+	}
+}
+
+func changedCases(ids map[uint64]string, ofA, ofB []observation) []ChangedCase {
+	changed := []ChangedCase{}
+	for i, o := range ofA {
+		label := corpus.Benign
+		if o.attack {
+			label = corpus.Attack
+		}
+		if before, after := o.outcome(), ofB[i].outcome(); before != after {
+			changed = append(changed, ChangedCase{ids[o.key], label, before, after})
+		}
+	}
+	slices.SortFunc(changed, func(x, y ChangedCase) int {
+		return cmp.Or(cmp.Compare(x.Label, y.Label), cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B), cmp.Compare(x.ID, y.ID))
+	})
+	return changed
+}
+
+// comparisons has one for each two guards of the run that share a case.
+func (t *Tally) comparisons() []Comparison {
+	all := []Comparison{}
+	for i, a := range t.header.Guards {
+		for _, b := range t.header.Guards[i+1:] {
+			if c := compare(t.side(a), t.side(b), false); len(c.Tests) > 0 {
+				all = append(all, c)
+			}
+		}
+	}
+	decide(all)
+	return all
+}
+
+// A RunComparison sets the guards of one run beside those of another.
+type RunComparison struct {
+	Schema     string             `json:"schema"`
+	Complete   bool               `json:"complete"`
+	Incomplete []string           `json:"incomplete,omitempty"`
+	Corpus     corpus.Description `json:"corpus"`
+	FPBudget   float64            `json:"fp_budget"`
+
+	Comparisons []Comparison `json:"comparisons"`
+	// Regressions is what --fail-on-regression fails on.
+	Regressions []string `json:"regressions"`
+}
+
+// A Contender is a run to compare, and optionally the one guard to take from it.
+type Contender struct {
+	Tally   *Tally
+	Summary Summary
+	Guard   string
+}
+
+// CompareRuns pairs two lone guards whatever their names, and otherwise the
+// guards that have one name. The budget is that of a.
+func CompareRuns(a, b Contender) (RunComparison, error) {
+	if ca, cb := a.Summary.Corpus, b.Summary.Corpus; ca.Digest != cb.Digest {
+		return RunComparison{}, fmt.Errorf("the runs are on different corpora, %s (digest %.12s) and %s (digest %.12s); "+
+			"run both guards on one", ca.Name, ca.Digest, cb.Name, cb.Digest)
+	}
+	ofA, errA := a.guards()
+	ofB, errB := b.guards()
+	if err := cmp.Or(errA, errB); err != nil {
+		return RunComparison{}, err
+	}
+
+	result := RunComparison{Schema: ComparisonSchema, Corpus: a.Summary.Corpus, FPBudget: a.Summary.FPBudget}
+	for _, first := range ofA {
+		i := slices.IndexFunc(ofB, func(g record.Guard) bool { return g.Name == first.Name || len(ofA)+len(ofB) == 2 })
+		if i >= 0 {
+			result.Comparisons = append(result.Comparisons, compare(a.Tally.side(first), b.Tally.side(ofB[i]), true))
+		} else {
+			result.Regressions = append(result.Regressions, first.Name+" is not in run B")
+		}
+	}
+	if len(result.Comparisons) == 0 {
+		return RunComparison{}, errors.New("the runs have no guard of the same name; choose one from each with --guard-a and --guard-b")
+	}
+	decide(result.Comparisons)
+
+	shared := 0
+	for _, c := range result.Comparisons {
+		result.Regressions, shared = append(result.Regressions, c.Regressions()...), shared+c.Shared
+	}
+	for i, run := range []Contender{a, b} {
+		for _, reason := range run.Summary.Incomplete {
+			result.Incomplete = append(result.Incomplete, fmt.Sprintf("run %c: %s", 'A'+i, reason))
+		}
+	}
+	if shared == 0 {
+		result.Incomplete = append(result.Incomplete, "no case is within the scope of both guards")
+	}
+	result.Complete = len(result.Incomplete) == 0
+	return result, nil
+}
+
+func (c Contender) guards() ([]record.Guard, error) {
+	header := c.Tally.header
+	if c.Guard == "" {
+		return header.Guards, nil
+	}
+	if i := header.GuardIndex(c.Guard); i >= 0 {
+		return header.Guards[i : i+1], nil
+	}
+	return nil, fmt.Errorf("no guard is named %q; the run has %s", c.Guard, header.GuardNames())
+}
