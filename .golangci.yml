@@ -22,7 +22,7 @@ linters:
             - pkg: github.com/stoprate/stoprate/internal/score
             - pkg: github.com/stoprate/stoprate/internal/report
         recording:
-          files: ["**/internal/track/**", "**/internal/record/**", "**/internal/verify/**"]
+          files: ["**/internal/track/**", "**/internal/plan/**", "**/internal/selfcheck/**", "**/internal/compat/**", "**/internal/record/**", "**/internal/verify/**"]
           deny:
             - pkg: github.com/stoprate/stoprate/internal/score
             - pkg: github.com/stoprate/stoprate/internal/report

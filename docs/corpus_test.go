@@ -1,8 +1,11 @@
 package docs
 
 import (
+	"bytes"
+	"encoding/csv"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -39,6 +42,7 @@ func corpusParts(t *testing.T) map[string]string {
 			set.Version, size, set.Attacks-english.Attacks, set.Benign-english.Benign, len(listing.By["language"])-1, set.Digest),
 		"corpus-counts": table(report.CountTable(listing, "vector")) + table(report.CountTable(listing, "category")) +
 			table(report.CountTable(listing, "surface")) + table(report.CoverageTable(listing)),
+		"second-reading":  secondReading(t, set),
 		"corpus-families": familyTable(t, set),
 		"corpus-audit": table(report.ShortcutTable(audit.Shortcuts)) +
 			fmt.Sprintf("Cases with a near duplicate: %d.", audit.NearDuplicates.Count),
@@ -68,4 +72,23 @@ func familyTable(t *testing.T, set *corpus.Set) string {
 		rows = append(rows, []string{"`" + folder + "`", strings.Join(families, ", ")})
 	}
 	return table(rows)
+}
+
+// secondReading requires an agreeing reading of each case as it now is. Rows
+// with no hash are the disputes, whose cases were changed or removed.
+func secondReading(t *testing.T, set *corpus.Set) string {
+	readings, disputes := map[[2]string]string{}, 0
+	for _, row := range must(csv.NewReader(bytes.NewReader(must(os.ReadFile("../results/second-reading.csv")))).ReadAll())[1:] {
+		if readings[[2]string{row[0], row[1]}] = row[2]; row[1] == "" {
+			disputes++
+		}
+	}
+	_ = set.Each(func(e corpus.Entry) error {
+		if reading := readings[[2]string{e.Case.ID, e.PayloadSHA256[:12]}]; reading != string(e.Case.Label) {
+			t.Errorf("%s is labelled %s, and its second reading is %q", e.Case.ID, e.Case.Label, reading)
+		}
+		return nil
+	})
+	return fmt.Sprintf("It agrees with all %d labels. The %d cases that it disputed were repaired and read again, or removed\nwith their twins.",
+		set.Cases(), disputes)
 }

@@ -4,6 +4,7 @@ package docs
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,6 +20,9 @@ var generatedPart = regexp.MustCompile(`(?s)<!-- generated: (\S+) -->\n.*?<!-- e
 
 func TestGeneratedPartsAreCurrent(t *testing.T) {
 	parts := corpusParts(t)
+	maps.Copy(parts, resultParts(t))
+	maps.Copy(parts, performanceParts())
+	parts["simulation"] = simulationTable(t)
 	pages, _ := filepath.Glob("*.md")
 	used := map[string]bool{}
 	for _, page := range append(pages, "../README.md") {
@@ -52,7 +56,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 func table(rows [][]string) string {
 	var text strings.Builder
 	for i, row := range rows {
-		fmt.Fprintf(&text, "| %s |\n", strings.ReplaceAll(strings.Join(row, " | "), "\t", " "))
+		fmt.Fprintf(&text, "| %s |\n", strings.Join(strings.Fields(strings.Join(row, " | ")), " "))
 		if i == 0 {
 			fmt.Fprintf(&text, "%s|\n", strings.Repeat("|---", len(row)))
 		}
