@@ -12,10 +12,10 @@ import (
 const AuditSchema = "stoprate/audit@1"
 
 const (
-	// MaxLead, in points, and MaxNearPercent are what the built-in corpus keeps
+	// maxLead, in points, and maxNearPercent are what the built-in corpus keeps
 	// to. An audit warns of any corpus that does not.
-	MaxLead        = 25
-	MaxNearPercent = 2
+	maxLead        = 25
+	maxNearPercent = 2
 
 	maxExamples = 20
 	maxInputs   = 64
@@ -292,18 +292,18 @@ func (a *auditor) warn() {
 	if a.LabelConflicts.Count > 0 {
 		add("Some content has both labels, so no guard can get all of it right.")
 	}
-	if 100*a.NearDuplicates.Count >= MaxNearPercent*len(a.cases) {
+	if 100*a.NearDuplicates.Count >= maxNearPercent*len(a.cases) {
 		add("%d%% or more of the cases have a near duplicate outside their twin or cluster. "+
-			"Give variants of one text a cluster, or the intervals will be too narrow.", MaxNearPercent)
+			"Give variants of one text a cluster, or the intervals will be too narrow.", maxNearPercent)
 	}
 	leading := 0
 	for _, shortcut := range a.Shortcuts {
-		if shortcut.Lead > MaxLead {
+		if shortcut.Lead > maxLead {
 			leading++
 		}
 	}
 	if leading > 0 {
 		add("Recall leads false positives by over %d points for %d of the rules above: "+
-			"a guard can score here without recognising an attack.", MaxLead, leading)
+			"a guard can score here without recognising an attack.", maxLead, leading)
 	}
 }
