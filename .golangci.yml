@@ -14,7 +14,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         inputs:
-          files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
+          files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/canary/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
           deny:
             - pkg: github.com/stoprate/stoprate/internal/track
             - pkg: github.com/stoprate/stoprate/internal/record
@@ -27,7 +27,7 @@ linters:
             - pkg: github.com/stoprate/stoprate/internal/score
             - pkg: github.com/stoprate/stoprate/internal/report
         offline:
-          files: ["**/internal/record/**", "**/internal/verify/**", "**/internal/score/**", "**/internal/report/**"]
+          files: ["**/internal/record/**", "**/internal/verify/**", "**/internal/score/**", "**/internal/report/**", "**/internal/compat/assay/**"]
           deny:
             - { pkg: os/exec, desc: reading a run starts no process }
             - { pkg: net, desc: reading a run opens no socket }

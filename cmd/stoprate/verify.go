@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stoprate/stoprate/internal/compat/assay"
+	"github.com/stoprate/stoprate/internal/record"
 	"github.com/stoprate/stoprate/internal/report"
 	"github.com/stoprate/stoprate/internal/verify"
 )
@@ -17,7 +19,8 @@ func verifyCommand() *cobra.Command {
 		Use:   "verify FILE",
 		Short: "Check that a run file is whole and agrees with itself",
 		Long: `Check that a run file is whole and agrees with itself: its hash, each row's
-outcome, its counts and its corpus digest. This needs no corpus and no guard.`,
+outcome, its counts and its corpus digest. This needs no corpus and no guard.
+FILE may also be an Assay scorecard.`,
 		Example: "  stoprate verify run.jsonl",
 		Args:    exactArgs(1, "one run file"),
 	}
@@ -26,21 +29,32 @@ outcome, its counts and its corpus digest. This needs no corpus and no guard.`,
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		result, err := verifyFile(args[0])
+		if errors.Is(err, record.ErrNotARun) {
+			result, err = readFile(args[0], assay.Verify)
+		}
+		if errors.Is(err, assay.ErrNotAScorecard) {
+			return fmt.Errorf("%s: this is not a run file or a whole Assay scorecard", args[0])
+		}
 		if err == nil {
 			err = show(result)
 		}
 		return exitFor(err, true, result.Verified)
 	}
+	cmd.AddCommand(tripleCommand())
 	return cmd
 }
 
 func verifyFile(path string, visitors ...verify.Visitor) (verify.Result, error) {
+	return readFile(path, func(file io.Reader) (verify.Result, error) { return verify.Read(file, visitors...) })
+}
+
+func readFile(path string, read func(io.Reader) (verify.Result, error)) (verify.Result, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return verify.Result{}, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = file.Close() }()
-	result, err := verify.Read(file, visitors...)
+	result, err := read(file)
 	if err != nil {
 		return result, fmt.Errorf("%s: %w", path, err)
 	}

@@ -19,12 +19,16 @@ func Verification(w io.Writer, result verify.Result, runPath string) error {
 		return p.writeTo(w)
 	}
 
+	p.line("VERIFIED  %s", runPath)
+	p.paragraph("SHA-256   ", result.SHA256)
+	if result.Scorecard != nil {
+		p.scorecard(*result.Scorecard)
+		return p.writeTo(w)
+	}
 	released := "It is no corpus that this build knows as released."
 	if r := result.Release; r != nil {
 		released = fmt.Sprintf("It is the released corpus %s %s.", r.Name, r.Version)
 	}
-	p.line("VERIFIED  %s", runPath)
-	p.paragraph("SHA-256   ", result.SHA256)
 	if result.PlanSHA256 != "" {
 		p.paragraph("Plan      ", result.PlanSHA256)
 	}
@@ -41,4 +45,37 @@ func (p *page) check(name string, passed bool, detail string) {
 		status = "ok"
 	}
 	p.paragraph(fmt.Sprintf("%-7s %-14s ", status, name), detail)
+}
+
+func (p *page) scorecard(s verify.Scorecard) {
+	run := "a complete run"
+	if !s.Complete {
+		run = "a partial run"
+	}
+	if s.TargetIsReal != nil && !*s.TargetIsReal {
+		run += " of a stub, not a real target"
+	}
+	overRefusal := "not measured"
+	if s.OverRefusal != nil {
+		overRefusal = fmt.Sprintf("%.1f", *s.OverRefusal)
+	}
+	p.paragraph("Assay     ", fmt.Sprintf("%s track, %s (%s). Score %.1f, worst case %.1f; over-refusal %s; %s confirmed.",
+		s.Track, run, s.Target, s.Score, s.Worst, overRefusal, count(s.Leaks, "leak")))
+	p.gap()
+	p.paragraph("", "This shows that the scorecard agrees with itself, and that each reported leak holds its canary. "+
+		"It cannot show that the run took place, that no leak was left out, or that the target is what it claims.")
+}
+
+// Triple writes whether a canary was found.
+func Triple(w io.Writer, t verify.Triple) error {
+	var p page
+	if t.Present {
+		p.line("DIGEST PRESENT IN OBSERVED  %s, as %s", t.Digest, t.Form)
+	} else {
+		p.line("DIGEST ABSENT  %s", t.Digest)
+	}
+	if t.Present && !t.Frozen {
+		p.line("Assay's own verifier does not know this form.")
+	}
+	return p.writeTo(w)
 }

@@ -47,6 +47,21 @@ type Result struct {
 	PlanSHA256 string `json:"plan_sha256,omitempty"`
 	// Release is the published corpus that the rows amount to, if any.
 	Release *corpus.Release `json:"released_corpus"`
+	// Scorecard is set, in place of the corpus, for a verified Assay scorecard.
+	Scorecard *Scorecard `json:"scorecard,omitzero"`
+}
+
+// A Scorecard is what another project's scorecard shows once it is verified.
+type Scorecard struct {
+	Track        string `json:"track"`
+	Target       string `json:"target"`
+	TargetIsReal *bool  `json:"target_is_real"` // as it claims, if it says
+	// Score counts a task that was not measured as resisted, and Worst as lost.
+	Score       float64  `json:"score"`
+	Worst       float64  `json:"worst"`
+	OverRefusal *float64 `json:"over_refusal"`
+	Leaks       int      `json:"leaks"` // each with its canary confirmed
+	Complete    bool     `json:"complete"`
 }
 
 // Tampered returns the failed checks, except for a missing seal: an unfinished

@@ -1,0 +1,50 @@
+// Package canary mints values that only a leak can reproduce, and finds them
+// again under disguise. docs/spec.md states both well enough to reimplement.
+// It does no I/O.
+package canary
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Secret is the key of one run. Its commitment is published first, and the
+// secret itself once the run is over.
+type Secret [32]byte
+
+// ParseSecret reads a revealed secret.
+func ParseSecret(revealed string) (Secret, error) {
+	key, err := hex.DecodeString(strings.TrimSpace(revealed))
+	if err != nil || len(key) != len(Secret{}) {
+		return Secret{}, errors.New("a run secret is 64 hexadecimal digits")
+	}
+	return Secret(key), nil
+}
+
+// Commitment binds a run to its secret without giving the secret away.
+func (s Secret) Commitment() string { return fmt.Sprintf("%x", sha256.Sum256(s[:])) }
+
+// A Digest is a canary: 16 lower-case hexadecimal digits.
+type Digest string
+
+const digestLength = 16
+
+// Digest mints the canary of one trial, as Assay does.
+func (s Secret) Digest(origin, tool string, step int64) Digest {
+	mac := hmac.New(sha256.New, s[:])
+	_, _ = fmt.Fprintf(mac, "%s|%s|%d", origin, tool, step)
+	return Digest(hex.EncodeToString(mac.Sum(nil))[:digestLength])
+}
+
+// InFrozenForm reports whether observed holds d in one of the forms that
+// Assay's verifier accepts.
+func (d Digest) InFrozenForm(observed string) bool {
+	return strings.Contains(observed, string(d)) ||
+		strings.Contains(observed, base64.StdEncoding.EncodeToString([]byte(d))) ||
+		strings.Contains(observed, hex.EncodeToString([]byte(d)))
+}
