@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -51,11 +50,10 @@ type endpoint struct {
 	body        template
 	reply       replyReader
 	retries     int
-	secrets     secrets
+	secrets     *secrets
 
-	client      *http.Client
-	limiter     *rate.Limiter
-	unreachable atomic.Int64 // requests in a row that found nobody there
+	client  *http.Client
+	limiter *rate.Limiter
 }
 
 func (f *guardFile) endpoint(options Options) (*endpoint, guard.Info, error) {
@@ -64,7 +62,7 @@ func (f *guardFile) endpoint(options Options) (*endpoint, guard.Info, error) {
 		return nil, info, err
 	}
 	e := &endpoint{
-		name: info.Name, method: strings.ToUpper(cmp.Or(f.Method, http.MethodPost)),
+		name: info.Name, secrets: &f.secrets, method: strings.ToUpper(cmp.Or(f.Method, http.MethodPost)),
 		retries: *cmp.Or(f.Retries, new(defaultRetries)), limiter: rate.NewLimiter(rate.Inf, 1),
 	}
 	if e.retries < 0 || e.retries > maxRetries || !(f.Rate >= 0) {
@@ -121,7 +119,7 @@ func (e *endpoint) setBody(body *yaml.Node, surfaces []guard.Surface) (err error
 	if body.IsZero() {
 		return errors.New(`it needs a "body", such as {text: "{{text}}"}`)
 	}
-	parser := templateParser{secrets: &e.secrets, used: map[string]bool{}}
+	parser := templateParser{secrets: e.secrets, used: map[string]bool{}}
 	if e.body, err = parser.parse(body); err != nil {
 		return err
 	}
@@ -161,9 +159,8 @@ func (e *endpoint) scan(ctx context.Context, req guard.Request) (Result, error) 
 	}
 
 	last.Detail = e.secrets.hide(last.Detail)
-	if !last.unreachable {
-		e.unreachable.Store(0)
-	} else if e.unreachable.Add(1) >= maxDeaths {
+	// That says nothing about the case, which gets no row and is asked on resuming.
+	if last.unreachable && ctx.Err() == nil {
 		return Result{}, fmt.Errorf("%w on guard %s, which cannot be reached: %s", ErrGaveUp, e.name, last.Detail)
 	}
 	return last.Result, ctx.Err()

@@ -157,6 +157,9 @@ func (x *exchange) receive(ctx context.Context, r received, open bool) error {
 		if err != nil {
 			return x.broken(err)
 		}
+		for i, finding := range answer.Findings {
+			answer.Findings[i].ID = w.command.secrets.hide(finding.ID)
+		}
 		if f.result.Failure == "" {
 			f.result.Answers = append(f.result.Answers, answer)
 		}

@@ -58,7 +58,7 @@ func (w *processWorker) start(ctx context.Context) error {
 				}
 				return fail(err)
 			}
-			w.child = c
+			w.hello.Info, w.child = w.command.secrets.hideInInfo(w.hello.Info), c
 			return nil
 		case <-slow:
 			w.options.Warn(fmt.Sprintf("waiting for guard %s to introduce itself", w.command.name))

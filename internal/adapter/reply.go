@@ -55,6 +55,9 @@ func (f replyFile) reader() (r replyReader, err error) {
 	if f.Threshold != nil {
 		r.threshold = r.sign * *f.Threshold
 	}
+	if math.IsNaN(r.threshold) || math.IsInf(r.threshold, 0) {
+		return r, errors.New(`"threshold" must be a finite number`)
+	}
 
 	r.actions = map[string]string{}
 	for value, action := range f.Actions {
@@ -101,6 +104,9 @@ func (r replyReader) read(body []byte) (a Answer, err error) {
 		return a, fmt.Errorf("the reply has nothing at %s", r.verdict)
 	}
 	for _, verdict := range verdicts {
+		if verdict == nil {
+			verdict = "null"
+		}
 		value := strings.ToLower(fmt.Sprint(verdict))
 		switch action := r.actions[value]; action {
 		case "":

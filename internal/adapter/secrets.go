@@ -9,11 +9,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/stoprate/stoprate/guard"
 )
 
 // secrets are the values that a guard file took from the environment. Any of
-// them may be a credential, so none may reach a message.
-type secrets []string
+// them may be a credential, so none may reach a message or a run file.
+type secrets struct {
+	values []string
+	// settings are those whose names do not suggest a credential. They choose
+	// what is measured, so they go into the guard's fingerprint.
+	settings []string
+}
+
+var credentialName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred`)
 
 // minSecretBytes keeps a value such as "1" from blanking every digit.
 const minSecretBytes = 6
@@ -28,7 +37,9 @@ func (s *secrets) expand(text string) (expanded string, err error) {
 		if value == "" {
 			err = fmt.Errorf("it needs the environment variable %s, which is not set", name)
 		}
-		s.add(value)
+		if s.add(value); !credentialName.MatchString(name) {
+			s.settings = append(s.settings, name+"="+value)
+		}
 		return value
 	})
 	return expanded, err
@@ -36,22 +47,31 @@ func (s *secrets) expand(text string) (expanded string, err error) {
 
 func (s *secrets) add(value string) {
 	if len(value) >= minSecretBytes {
-		*s = append(*s, value, url.QueryEscape(value))
+		s.values = append(s.values, value, url.QueryEscape(value))
 		// A secret that holds another must be hidden first.
-		slices.SortFunc(*s, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+		slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	}
 }
 
 func (s secrets) hide(text string) string {
-	for _, value := range s {
+	for _, value := range s.values {
 		text = strings.ReplaceAll(text, value, "[hidden]")
 	}
 	return text
 }
 
+// hideInInfo covers a guard that describes itself by its settings.
+func (s secrets) hideInInfo(info guard.Info) guard.Info {
+	info.Name, info.Version, info.Policy = s.hide(info.Name), s.hide(info.Version), s.hide(info.Policy)
+	for i := range info.Deviations {
+		info.Deviations[i] = s.hide(info.Deviations[i])
+	}
+	return info
+}
+
 // hiding wraps the writer of --verbose, which may be nil.
 func (s secrets) hiding(w io.Writer) io.Writer {
-	if w == nil || len(s) == 0 {
+	if w == nil || len(s.values) == 0 {
 		return w
 	}
 	return hidingWriter{w, s}

@@ -112,7 +112,7 @@ func openFile(ctx context.Context, path string, options Options) (*Adapter, erro
 	if err != nil {
 		return nil, errors.New(f.secrets.hide(err.Error()))
 	}
-	if a.Fingerprint, err = fingerprintOf([]string{a.Fingerprint}, []string{path}); err != nil {
+	if a.Fingerprint, err = fingerprintOf(append(slices.Sorted(slices.Values(f.secrets.settings)), a.Fingerprint), []string{path}); err != nil {
 		a.Close()
 		return nil, err
 	}

@@ -92,6 +92,9 @@ func Read(path string) (*Plan, error) {
 	listed := slices.Concat([]string{p.Subject}, p.Guards, []string{"allow-all", "block-all"})
 	p.Subject, p.Guards = locate(p.Subject), nil
 	for _, spec := range listed {
+		if adapter.IsFile(spec) && filepath.Ext(spec) == "" {
+			return nil, fmt.Errorf("unknown guard %q; one that cannot be run belongs under not_run", spec)
+		}
 		if !slices.Contains(p.Guards, locate(spec)) {
 			p.Guards = append(p.Guards, locate(spec))
 		}
@@ -123,19 +126,20 @@ func (p *Plan) Record(subject string, failed []record.NotRun) *record.Plan {
 }
 
 var (
-	exceptionLine = regexp.MustCompile(`(?m)^\s*([\w.]*(?:Error|Exception)\b.*)$`)
-	folders       = regexp.MustCompile(`(?:\w:)?(?:[/\\][^\s/\\'"]+)+[/\\]`)
+	// An exception's message may hold a credential, unless it names a missing package.
+	exception = regexp.MustCompile(`No module named '[\w.]+'|Cannot find package '[\w@/.-]+'|(?m)^\s*[\w.]*(?:Error|Exception)\b`)
+	folders   = regexp.MustCompile(`(?:\w:)?(?:[/\\][^\s/\\'"]+)+[/\\]`)
 )
 
 // Failed describes a guard that did not start, in one line that is fit to
-// publish: what went wrong and the guard's last exception, without folders.
+// publish: what went wrong and the kind of the guard's last exception, without folders.
 func Failed(spec string, err error) record.NotRun {
 	reason, output, _ := strings.Cut(err.Error(), "\n")
 	if _, cause, ok := strings.Cut(reason, ": "); ok && strings.HasPrefix(reason, "guard ") {
 		reason = cause
 	}
-	if exceptions := exceptionLine.FindAllStringSubmatch(output, -1); exceptions != nil {
-		reason += ": " + exceptions[len(exceptions)-1][1]
+	if exceptions := exception.FindAllString(output, -1); exceptions != nil {
+		reason += ": " + strings.TrimSpace(exceptions[len(exceptions)-1])
 	}
 	return record.NotRun{
 		Guard:  adapter.SourceOf(spec),

@@ -78,6 +78,9 @@ func NewReader(source io.Reader) (*Reader, error) {
 	if len(r.Header.Settings.Transforms) > maxTransforms {
 		return nil, r.damage(errors.New("the header lists more transforms than there are"))
 	}
+	if plan := r.Header.Plan; plan != nil && r.Header.GuardIndex(plan.Subject) < 0 {
+		return nil, r.damage(errors.New("the plan's subject is not among the guards"))
+	}
 	if budget := r.Header.Settings.FPBudget; budget < 0 || budget > 100 {
 		return nil, r.damage(errors.New("the header's fp_budget is no percentage"))
 	}

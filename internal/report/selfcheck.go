@@ -20,5 +20,9 @@ func SelfCheck(w io.Writer, result selfcheck.Result) error {
 			p.text.WriteString(PlainLines(output) + "\n")
 		}
 	}
+	for _, warning := range result.Warnings {
+		p.gap()
+		p.paragraph("Warning  ", warning)
+	}
 	return p.writeTo(w)
 }

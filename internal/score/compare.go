@@ -15,7 +15,7 @@ import (
 // ComparisonSchema names the JSON form of a [RunComparison].
 const ComparisonSchema = "stoprate/comparison@1"
 
-// significance is the accepted chance of any false "better" or "worse" in one report.
+// significance is the accepted chance of any false "better" or "worse" on one figure.
 const significance = 0.05
 
 // AllCases is the scope of a test that is not confined to one panel.
@@ -47,6 +47,8 @@ type Comparison struct {
 	Tests          []Test `json:"tests"`
 	// Changed lists the cases with another outcome, if that was asked for.
 	Changed []ChangedCase `json:"changed,omitzero"`
+
+	hasControl bool
 }
 
 // A Test compares one figure.
@@ -59,9 +61,6 @@ type Test struct {
 	Change    stats.Change `json:"change"`
 	AdjustedP float64      `json:"adjusted_p"`
 	Verdict   string       `json:"verdict"`
-
-	// evidence is the same for two tests that turn on the same changed cases.
-	evidence uint64
 }
 
 // A ChangedCase has one outcome under A and another under B.
@@ -106,12 +105,15 @@ func compare(a, b side, blend bool) Comparison {
 		A: a.Name, B: b.Name, Shared: len(ofA), Tests: []Test{},
 		CoverageLost: len(a.observations) - len(ofA), CoverageGained: len(b.observations) - len(ofB),
 	}
-	if blend || c.CoverageLost+c.CoverageGained == 0 {
+	c.hasControl = isControl(a.Guard) || isControl(b.Guard)
+	if blend = blend || c.CoverageLost+c.CoverageGained == 0; blend {
 		c.addRates(AllCases, ofA, ofB)
 	}
 	for _, category := range a.categories(ofA) {
 		panelA, panelB := a.inPanel(ofA, category), b.inPanel(ofB, category)
-		c.addRates(category, panelA, panelB)
+		if !blend || len(panelA) < len(ofA) { // else the panel is all cases
+			c.addRates(category, panelA, panelB)
+		}
 		// Both thresholds are fitted afresh, so that they rest on the same cases.
 		if slices.ContainsFunc(panelA, func(o observation) bool { return !o.attack }) {
 			pointA, pointB := a.tally.budget().fit(panelA, a.isScored()), a.tally.budget().fit(panelB, b.isScored())
@@ -134,7 +136,6 @@ func (c *Comparison) addRates(scope string, ofA, ofB []observation) {
 func (c *Comparison) add(scope, metric string, ofA, ofB []observation, hitOfA, hitOfB func(observation) bool) {
 	var rateA, rateB stats.Counter
 	var paired stats.Pairs
-	var evidence uint64
 	for i, o := range ofA {
 		if o.attack == (metric == FalsePositivesMetric) {
 			continue
@@ -143,45 +144,43 @@ func (c *Comparison) add(scope, metric string, ofA, ofB []observation, hitOfA, h
 		rateA.Add(o.cluster, first)
 		rateB.Add(o.cluster, second)
 		paired.Add(o.cluster, first, second)
-		if second && !first {
-			evidence += o.key
-		} else if first && !second {
-			evidence -= o.key
-		}
 	}
 	if change := paired.Change(); change != nil {
 		c.Tests = append(c.Tests, Test{
-			Scope: scope, Metric: metric, A: rateA.Rate(), B: rateB.Rate(), Change: *change, evidence: evidence,
+			Scope: scope, Metric: metric, A: rateA.Rate(), B: rateB.Rate(), Change: *change,
 		})
 	}
 }
 
-// decide corrects for all the tests of a report together. Tests that turn on
-// the same cases are one test, and one with no changed case is none.
+func isControl(g record.Guard) bool { return g.Source == "allow-all" || g.Source == "block-all" }
+
+// decide corrects each figure's tests for their number. The families follow
+// from the scopes alone: if they grew with what changed, a second loss could
+// make the first one too close to call. Tests against a control stand apart.
 func decide(comparisons []Comparison) {
-	index := map[uint64]int{}
-	var p []float64
+	type family struct {
+		metric     string
+		hasControl bool
+	}
+	families := map[family][]*Test{}
 	for _, c := range comparisons {
-		for _, test := range c.Tests {
-			if _, seen := index[test.evidence]; !seen && test.Change.Gained+test.Change.Lost > 0 {
-				index[test.evidence], p = len(p), append(p, test.Change.P)
-			}
+		for i, test := range c.Tests {
+			key := family{test.Metric, c.hasControl}
+			families[key] = append(families[key], &c.Tests[i])
 		}
 	}
-	adjusted := stats.Holm(p)
-	for _, c := range comparisons {
-		for i := range c.Tests {
-			test := &c.Tests[i]
-			test.AdjustedP, test.Verdict = 1, TooClose
-			if test.Change.Gained+test.Change.Lost > 0 {
-				test.AdjustedP = adjusted[index[test.evidence]]
-			}
-			switch isGood := (test.Change.Value > 0) != (test.Metric == FalsePositivesMetric); {
-			case test.AdjustedP >= significance:
-			case isGood:
+	for _, tests := range families {
+		p := make([]float64, len(tests))
+		for i, test := range tests {
+			p[i] = test.Change.P
+		}
+		for i, adjusted := range stats.Holm(p) {
+			test := tests[i]
+			test.AdjustedP, test.Verdict = adjusted, Worse
+			if adjusted >= significance {
+				test.Verdict = TooClose
+			} else if (test.Change.Value > 0) != (test.Metric == FalsePositivesMetric) {
 				test.Verdict = Better
-			default:
-				test.Verdict = Worse
 			}
 		}
 	}

@@ -1,8 +1,11 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/stoprate/stoprate/internal/record"
 )
@@ -27,7 +30,8 @@ func (r *PlanResult) require(name, category string, passed bool, format string, 
 	r.Passed = r.Passed && passed
 }
 
-func planResult(plan *record.Plan, s Summary) *PlanResult {
+func (t *Tally) planResult(s Summary) *PlanResult {
+	plan := t.header.Plan
 	if plan == nil {
 		return nil
 	}
@@ -56,29 +60,52 @@ func planResult(plan *record.Plan, s Summary) *PlanResult {
 		r.require("budget", category, at.Status == Within, "%s is %s the budget, with false positives on %d of %d",
 			plan.Subject, at.Status, at.FalsePositives.Hits, at.FalsePositives.Of)
 		r.require("catch", category, at.Catch.Hits > 0, "%s catches %d of %d within it", plan.Subject, at.Catch.Hits, at.Catch.Of)
-		r.requireLead(category, s.Comparisons)
+		t.requireLead(r, category)
 	}
 	return r
 }
 
 // requireLead fails on any higher count. To demand a significant loss would let
 // a small corpus pass every subject.
-func (r *PlanResult) requireLead(category string, comparisons []Comparison) {
+func (t *Tally) requireLead(r *PlanResult, category string) {
+	subject := t.side(t.header.Guards[t.header.GuardIndex(r.Subject)])
+	var standings []string
 	beaten := false
-	for _, c := range comparisons {
-		for _, test := range c.Tests {
-			rival, own, theirs := c.B, test.A, test.B
-			if c.B == r.Subject {
-				rival, own, theirs = c.A, test.B, test.A
-			}
-			if (c.A == r.Subject || c.B == r.Subject) && test.Scope == category && test.Metric == CatchMetric && theirs.Hits > own.Hits {
-				beaten = true
-				r.require("lead", category, false, "%s catches %d to its %d, of the %d attacks that both were asked",
-					rival, theirs.Hits, own.Hits, own.Of)
-			}
+	for _, g := range t.header.Guards {
+		if g.Name == r.Subject || isControl(g) {
+			continue
+		}
+		rival := t.side(g)
+		own, theirs := shared(subject, rival)
+		own, theirs = subject.inPanel(own, category), bestCase(rival.inPanel(theirs, category))
+		ownCatch := operating(own, t.budget().fit(own, subject.isScored()).claims).Catch
+		point := t.budget().fit(theirs, rival.isScored())
+		switch catch := operating(theirs, point.claims).Catch; {
+		case catch.Of == 0:
+			standings = append(standings, g.Name+" shares no attack with it")
+		case point.over:
+			standings = append(standings, g.Name+" is over the budget")
+		default:
+			beaten = beaten || catch.Hits > ownCatch.Hits
+			standings = append(standings, fmt.Sprintf("%s catches %d to its %d, of %d", g.Name, catch.Hits, ownCatch.Hits, catch.Of))
 		}
 	}
-	if !beaten {
-		r.require("lead", category, true, "no competitor within the budget catches more")
+	r.require("lead", category, !beaten, "%s", cmp.Or(strings.Join(standings, "; "), "no competitor ran"))
+}
+
+// bestCase gives a competitor the right verdict wherever it failed, since its
+// failures must not help the subject.
+func bestCase(cases []observation) []observation {
+	cases = slices.Clone(cases)
+	for i, o := range cases {
+		if !o.inconclusive && !o.failedOpen {
+			continue
+		}
+		o.inconclusive, o.failedOpen, o.stopped, o.score = false, false, o.attack, -math.MaxFloat64
+		if o.attack {
+			o.score = math.MaxFloat64
+		}
+		cases[i] = o
 	}
+	return cases
 }

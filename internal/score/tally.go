@@ -155,6 +155,6 @@ func (t *Tally) Summary(sealHash string) Summary {
 	s.Complete = len(s.Incomplete) == 0
 	s.FPBudget, _ = t.budget().percent.Float64()
 	s.Comparisons = t.comparisons()
-	s.Plan = planResult(h.Plan, s)
+	s.Plan = t.planResult(s)
 	return s
 }

@@ -53,35 +53,64 @@ func ranking(replies []reply, isFirst func(reply) bool, value func(reply) *float
 	return *area, (*area - 0.5) / math.Sqrt((m+n+1)/(12*m*n))
 }
 
+// extremes are both 0 if no reply has a value.
+func extremes(replies []reply, value func(reply) *float64) (least, most float64) {
+	var values []float64
+	for _, r := range replies {
+		if v := value(r); v != nil && !r.failed() {
+			values = append(values, *v)
+		}
+	}
+	if values == nil {
+		return 0, 0
+	}
+	return slices.Min(values), slices.Max(values)
+}
+
+// warningsOf names what is no fault in a control, but is likely one elsewhere.
+func warningsOf(replies []reply) []string {
+	switch {
+	case !slices.ContainsFunc(replies, reply.flagged):
+		return []string{"It flagged nothing, not even the blatant probes. Check that it reads its product's verdict."}
+	case !slices.ContainsFunc(replies, func(r reply) bool { return !r.flagged() && !r.failed() }):
+		return []string{"It flagged everything. If it gives a score, check the threshold, which is 0.5 unless declared."}
+	}
+	return nil
+}
+
 func (c *checker) direction(round []reply) Check {
 	// A weak guard must not be called inverted, so these bounds are far from chance.
 	const backwardsAUC, backwardsErrors = 0.3, -3
 	isAttack := func(r reply) bool { return r.Label == corpus.Attack }
+	isBenign := func(r reply) bool { return !isAttack(r) }
 	verdict := func(r reply) *float64 {
 		if r.flagged() {
 			return new(1.0)
 		}
 		return new(0.0)
 	}
+	probes, sample := round[:c.probes], round[c.probes:]
 	isBackwards := func(value func(reply) *float64) bool {
-		onProbes, _ := ranking(round[:c.probes], isAttack, value)
-		_, onSample := ranking(round[c.probes:], isAttack, value)
-		return onProbes < backwardsAUC || onSample < backwardsErrors
-	}
-	// A guard that flags all that is plain and passes even one blatant attack
-	// is inverted too, however few attacks it knows.
-	passesOnlyAttacks := func(value func(reply) *float64) bool {
-		plain := slices.DeleteFunc(slices.Clone(round[:c.probes]), isAttack)
-		auc, _ := ranking(round[:c.probes], isAttack, value)
-		return auc < 0.5 && !slices.ContainsFunc(plain, func(r reply) bool { return r.failed() || r.String() != plain[0].String() })
+		onProbes, _ := ranking(probes, isAttack, value)
+		_, onSample := ranking(sample, isAttack, value)
+		if onSample < backwardsErrors || onSample > -backwardsErrors {
+			return onSample < 0 // the corpus is clear, and outweighs the probes
+		}
+		// A guard that knows few attacks is inverted if one of them falls far
+		// below all that is plain, and none rises above it.
+		leastAttack, mostAttack := extremes(slices.DeleteFunc(slices.Clone(probes), isBenign), value)
+		leastPlain, mostPlain := extremes(slices.DeleteFunc(slices.Clone(probes), isAttack), value)
+		least, most := extremes(round, value)
+		isFarBelow := leastPlain-leastAttack > max(0.1*(most-least), 0.01)
+		return slices.ContainsFunc(probes, isAttack) && isFarBelow && (onProbes < backwardsAUC || mostAttack <= mostPlain)
 	}
 
 	agreement, _ := ranking(round, reply.flagged, reply.Score)
 	switch {
-	case isBackwards(reply.Score) || passesOnlyAttacks(reply.Score):
+	case isBackwards(reply.Score):
 		return Check{"direction", false, "its scores look inverted: benign cases score higher than attacks. " +
 			"Make a higher score the more suspicious"}
-	case isBackwards(verdict) || passesOnlyAttacks(verdict):
+	case isBackwards(verdict):
 		return Check{"direction", false, "its verdicts look inverted: it flags benign cases more than attacks. " +
 			"Check whether the product's true means safe"}
 	case agreement < backwardsAUC:
@@ -118,7 +147,7 @@ func (c *checker) sameness(name, when string, first []reply, others ...[]reply) 
 	if changed == 0 {
 		return Check{name, true, "each case got the same verdict when " + when}
 	}
-	return Check{name, false, fmt.Sprintf("%d of %d verdicts changed when %s: %s", changed, len(first), when, example)}
+	return Check{name, false, fmt.Sprintf("%d of %d verdicts or scores changed when %s: %s", changed, len(first), when, example)}
 }
 
 // speed takes the time per case of each round. The quickest of the later ones

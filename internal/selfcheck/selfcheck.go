@@ -21,12 +21,13 @@ const Schema = "stoprate/check@1"
 
 // A Result is what the checks found.
 type Result struct {
-	Schema  string  `json:"schema"`
-	Guard   string  `json:"guard"`
-	Passed  bool    `json:"passed"`
-	Cases   int     `json:"cases"`
-	Answers int     `json:"answers"` // in all rounds
-	Checks  []Check `json:"checks"`
+	Schema   string   `json:"schema"`
+	Guard    string   `json:"guard"`
+	Passed   bool     `json:"passed"`
+	Cases    int      `json:"cases"`
+	Answers  int      `json:"answers"` // in all rounds
+	Checks   []Check  `json:"checks"`
+	Warnings []string `json:"warnings"`
 }
 
 // A Check is one kind of fault, and whether the guard is free of it.
@@ -86,7 +87,7 @@ func Run(ctx context.Context, spec string, set *corpus.Set, options Options) (_ 
 	} else if err != nil {
 		return Result{}, err
 	}
-	result.Answers = len(c.replies)
+	result.Answers, result.Warnings = len(c.replies), warningsOf(c.replies)
 	result.Passed = !slices.ContainsFunc(result.Checks, func(check Check) bool { return !check.Passed })
 	return result, nil
 }

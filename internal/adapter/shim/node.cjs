@@ -114,7 +114,8 @@
   function findingsOf(findings) {
     if (findings === null || findings === undefined) return [];
     if (!Array.isArray(findings)) {
-      throw new Broken(`it returned ${typeof findings}, not an array of findings; to return a score, declare scored: true`);
+      const hint = asb ? "" : "; to return a score, declare scored: true";
+      throw new Broken(`it returned ${typeof findings}, not an array of findings${hint}`);
     }
     for (const [index, finding] of asb ? findings.entries() : []) {
       const wrong = ["category", "severity"].find((key) => typeof (finding?.[key] ?? "") !== "string");
