@@ -121,7 +121,14 @@ func (c *checker) exercise(ctx context.Context, options Options) ([]Check, error
 	rounds := make([][]reply, 0, 3)
 	var again []reply
 	var paces []time.Duration
-	for deadline := time.Now().Add(options.Soak); len(rounds) < 3 || (len(c.replies) < soakAnswers && time.Now().Before(deadline)); {
+	deadline, secondLooks := time.Now().Add(options.Soak), 3
+	for {
+		if len(rounds) >= 3 && (len(c.replies) >= soakAnswers || !time.Now().Before(deadline)) {
+			// One slow round may be the machine's doing, so slowing must last.
+			if secondLooks--; secondLooks < 0 || speed(paces).Passed {
+				break
+			}
+		}
 		times := 1
 		if len(rounds) == 1 {
 			times = 2 // the second round asks each case twice running

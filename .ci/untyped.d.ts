@@ -1,0 +1,2 @@
+// Products that ship no types of their own.
+declare module "llm_guardrail";
