@@ -58,7 +58,7 @@ type reportFlags struct {
 }
 
 func (f *reportFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.format, "format", "", "`FORMAT` of the output: text (default), json or csv")
+	flags.StringVar(&f.format, "format", "", "`FORMAT` of the output: text, json or csv")
 	flags.BoolVar(&f.json, "json", false, "the same as --format json")
 	flags.StringSliceVar(&f.by, "by", nil, "add a table by `SLICE`: corpus, vector, category,\n"+
 		"family, stage, surface, length, hard_negative,\nmirrors or split")

@@ -166,26 +166,3 @@ func panelWarnings(s score.Summary, entrants []Entrant) []string {
 	}
 	return sentences
 }
-
-func (p *page) plan(result *score.PlanResult) {
-	if result == nil {
-		return
-	}
-	p.gap()
-	p.line("Plan    %.12s, with %s as its subject", result.SHA256, result.Subject)
-	for _, condition := range result.Conditions {
-		p.paragraph(verdictLead(condition.Passed), DescribeCondition(condition))
-	}
-	for _, absent := range result.NotRun {
-		p.paragraph("not run ", absent.Guard+": "+absent.Reason)
-	}
-	p.line("%sthe plan's gate", verdictLead(result.Passed))
-}
-
-// DescribeCondition says in a line what a plan required and what was found.
-func DescribeCondition(c score.Condition) string {
-	if c.Category == "" {
-		return c.Detail
-	}
-	return c.Category + ": " + c.Detail
-}

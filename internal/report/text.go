@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -257,40 +256,4 @@ func joined[S ~string](names []S) string {
 		parts[i] = string(name)
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (p *page) verdicts(s score.Summary) {
-	if len(s.Gates) > 0 || !s.Complete {
-		p.gap()
-	}
-	for _, gate := range s.Gates {
-		p.paragraph(verdictLead(gate.Passed), DescribeGate(gate))
-	}
-	for _, reason := range s.Incomplete {
-		p.paragraph("INCOMPLETE  ", reason)
-	}
-}
-
-func verdictLead(passed bool) string {
-	if passed {
-		return "passed  "
-	}
-	return "FAILED  "
-}
-
-// DescribeGate says in a line what a gate asked and what it found.
-func DescribeGate(gate score.Gate) string {
-	figure := map[string]string{
-		score.MinRecall: "worst-case recall", score.MaxFP: "worst-case false positives", score.MinCoverage: "coverage",
-	}[gate.Gate]
-	found := "has no cases to measure it on"
-	if rate := gate.Worst; rate.Rate != nil {
-		// Rounded, a rate that fails could look the same as its limit.
-		shown, exact := percent(*rate.Rate), 100**rate.Rate
-		if !gate.Passed && math.Abs(exact-gate.Percent) < 0.1 {
-			shown = strconv.FormatFloat(exact, 'g', 8, 64)
-		}
-		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, shown, rate.Hits, rate.Of)
-	}
-	return fmt.Sprintf("--%s %v: %s %s", gate.Gate, gate.Percent, gate.Guard, found)
 }
