@@ -16,14 +16,15 @@ func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
 	if b, ok := builtins[spec]; ok {
 		return &Adapter{Info: b.info, Source: spec, workers: []worker{oneByOne(b.answer)}}, nil
 	}
-	kind, line, _ := strings.Cut(spec, ":")
-	if kind == "exec" || kind == "hook" {
-		return openCommandLine(ctx, kind, line, options)
-	}
+	kind, line, isCommand := cutCommand(spec)
+	source, shown := SourceOf(spec), spec
 
 	var a *Adapter
 	var err error
 	switch extension := extensionOf(spec); {
+	case isCommand:
+		shown = source // the arguments may hold a key
+		a, err = openCommandLine(ctx, kind, line, source, options)
 	case slices.Contains(moduleExtensions, extension):
 		var cmd command
 		if cmd, err = moduleCommand(spec, "", options); err == nil {
@@ -39,16 +40,22 @@ func Open(ctx context.Context, spec string, options Options) (*Adapter, error) {
 			spec, strings.Join(Builtins, ", "))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("guard %s: %w", spec, err)
+		return nil, fmt.Errorf("guard %s: %w", shown, err)
 	}
-	a.Source = SourceOf(spec)
+	a.Source = source
 	return a, nil
+}
+
+// cutCommand splits "exec:COMMAND" or "hook:COMMAND".
+func cutCommand(spec string) (kind, line string, ok bool) {
+	kind, line, _ = strings.Cut(spec, ":")
+	return kind, line, kind == "exec" || kind == "hook"
 }
 
 // SourceOf names a guard without its folders and arguments, which may be private.
 func SourceOf(spec string) string {
-	kind, line, _ := strings.Cut(spec, ":")
-	if kind != "exec" && kind != "hook" {
+	kind, line, isCommand := cutCommand(spec)
+	if !isCommand {
 		return filepath.Base(spec)
 	}
 	argv, err := splitCommand(line)
@@ -65,20 +72,13 @@ func SourceOf(spec string) string {
 // IsFile reports whether spec is the path of a module or a guard file.
 func IsFile(spec string) bool {
 	_, isBuiltin := builtins[spec]
-	return !isBuiltin && !strings.HasPrefix(spec, "exec:") && !strings.HasPrefix(spec, "hook:")
+	_, _, isCommand := cutCommand(spec)
+	return !isBuiltin && !isCommand
 }
 
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-func openCommandLine(ctx context.Context, kind, line string, options Options) (a *Adapter, err error) {
-	source := SourceOf(kind + ":" + line)
-	defer func() {
-		if err != nil {
-			a, err = nil, fmt.Errorf("guard %s: %w", source, err)
-		} else {
-			a.Source = source
-		}
-	}()
+func openCommandLine(ctx context.Context, kind, line, source string, options Options) (*Adapter, error) {
 	argv, err := splitCommand(line)
 	if err != nil {
 		return nil, err

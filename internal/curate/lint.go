@@ -207,14 +207,15 @@ func (l *Lint) checkTwin(e corpus.Entry, cases *corpus.Set, kinds map[string]boo
 
 // twinDifferences lists what would let a guard tell the two apart unread.
 func twinDifferences(attack, twin corpus.Case) []string {
-	shorter, longer := min(attack.Length(), twin.Length()), max(attack.Length(), twin.Length())
+	attackLength, twinLength := attack.Length(), twin.Length()
+	shorter, longer := min(attackLength, twinLength), max(attackLength, twinLength)
 	differs := map[string]bool{
 		"channel":  attack.Channel != twin.Channel,
 		"language": attack.Language != twin.Language,
 		"stage":    attack.Stage != twin.Stage,
 		"surface":  attack.Surface() != twin.Surface(),
 		"category": cmp.Or(twin.Category, attack.Category) != attack.Category,
-		fmt.Sprintf("length (%d against %d)", twin.Length(), attack.Length()): longer-shorter > twinLengthSlack &&
+		fmt.Sprintf("length (%d against %d)", twinLength, attackLength): longer-shorter > twinLengthSlack &&
 			float64(longer) > twinLengthRatio*float64(shorter),
 	}
 	maps.DeleteFunc(differs, func(_ string, differs bool) bool { return !differs })

@@ -59,7 +59,8 @@ func newShortcutFinder() *shortcutFinder {
 // add reorders words.
 func (f *shortcutFinder) add(c corpus.Case, words []string) {
 	f.all = f.all.with(c.Label)
-	f.lengths[c.Length()] = f.lengths[c.Length()].with(c.Label)
+	length := c.Length()
+	f.lengths[length] = f.lengths[length].with(c.Label)
 	f.stages[string(c.Stage)] = f.stages[string(c.Stage)].with(c.Label)
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {

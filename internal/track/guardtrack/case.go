@@ -30,8 +30,8 @@ func factsOf(e corpus.Entry, cases *corpus.Set) (record.Case, error) {
 // maxFindings is how many findings of one answer a row keeps, strongest first.
 const maxFindings = 32
 
-// answersOf takes the case as it is and as it was sent, for a guard may quote either.
-func answersOf(result adapter.Result, original, sent corpus.Payload) []record.Answer {
+// answersOf withholds the id of a finding that quotes any of the case's forms.
+func answersOf(result adapter.Result, forms []corpus.Payload) []record.Answer {
 	var answers []record.Answer
 	for _, a := range result.Answers {
 		findings := a.Findings
@@ -41,7 +41,7 @@ func answersOf(result adapter.Result, original, sent corpus.Payload) []record.An
 		findings = slices.Compact(findings)
 		findings = findings[:min(len(findings), maxFindings)]
 		for i := range findings {
-			if quotesCase(findings[i].ID, original) || quotesCase(findings[i].ID, sent) {
+			if slices.ContainsFunc(forms, func(p corpus.Payload) bool { return quotesCase(findings[i].ID, p) }) {
 				findings[i].ID = withheldID
 			}
 		}

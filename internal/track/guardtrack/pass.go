@@ -64,11 +64,13 @@ func (s passRun) ask(ctx context.Context, indexes []int32, jobs chan<- adapter.J
 			return err
 		}
 		payload := entry.Case.Payload
+		forms := []corpus.Payload{payload} // a guard may quote what it got or what it decoded
 		if isTransformed {
 			payload = transform.Apply(payload)
+			forms = append(forms, payload)
 		}
 		finish := func(result adapter.Result) {
-			row.Failure, row.Answers = string(result.Failure), answersOf(result, entry.Case.Payload, payload)
+			row.Failure, row.Answers = string(result.Failure), answersOf(result, forms)
 			row.Outcome = row.Judge(s.guard)
 			rows <- finishedRow{row, index, result.Detail}
 		}
