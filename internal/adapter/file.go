@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stoprate/stoprate/guard"
+	"github.com/stoprate/stoprate/internal/proc"
 )
 
 // A guardFile is a .yaml guard, as docs/guard-files.md describes it.
@@ -59,7 +60,7 @@ func (w *words) UnmarshalYAML(node *yaml.Node) (err error) {
 	if node.Kind == yaml.SequenceNode {
 		return node.Decode((*[]string)(w))
 	}
-	*w, err = splitCommand(node.Value)
+	*w, err = proc.Split(node.Value)
 	return err
 }
 

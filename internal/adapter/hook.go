@@ -33,8 +33,8 @@ type hook struct {
 
 func newHook(cmd command, matcher string, options Options) (*hook, error) {
 	// An interpreter that cannot find its script exits 2, which would block every call.
-	if len(cmd.Argv) > 1 && slices.Contains(scriptExtensions, extensionOf(cmd.Argv[1])) && !strings.HasPrefix(cmd.Argv[1], "-") &&
-		scriptOf(cmd.Argv[:2], cmd.Dir) == "" {
+	if len(cmd.Argv) > 1 && proc.IsScript(cmd.Argv[1]) && !strings.HasPrefix(cmd.Argv[1], "-") &&
+		(proc.Command{Argv: cmd.Argv[:2], Dir: cmd.Dir}).Script() == "" {
 		return nil, fmt.Errorf("its script %s does not exist; check the path", cmd.Argv[1])
 	}
 	if matcher == "" || matcher == "*" {

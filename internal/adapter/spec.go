@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stoprate/stoprate/guard"
+	"github.com/stoprate/stoprate/internal/proc"
 )
 
 // Open starts the guard that spec names. The caller must close it.
@@ -58,15 +59,11 @@ func SourceOf(spec string) string {
 	if !isCommand {
 		return filepath.Base(spec)
 	}
-	argv, err := splitCommand(line)
+	argv, err := proc.Split(line)
 	if err != nil {
 		return kind + ":"
 	}
-	source := kind + ":" + filepath.Base(argv[0])
-	if script := scriptOf(argv, ""); script != "" {
-		source += " " + filepath.Base(script)
-	}
-	return source
+	return kind + ":" + proc.Command{Argv: argv}.Name()
 }
 
 // IsFile reports whether spec is the path of a module or a guard file.
@@ -79,7 +76,7 @@ func IsFile(spec string) bool {
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func openCommandLine(ctx context.Context, kind, line, source string, options Options) (*Adapter, error) {
-	argv, err := splitCommand(line)
+	argv, err := proc.Split(line)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +109,7 @@ func openFile(ctx context.Context, path string, options Options) (*Adapter, erro
 	if err != nil {
 		return nil, errors.New(f.secrets.hide(err.Error()))
 	}
-	if a.Fingerprint, err = fingerprintOf(append(slices.Sorted(slices.Values(f.secrets.settings)), a.Fingerprint), []string{path}); err != nil {
+	if a.Fingerprint, err = proc.Fingerprint(append(slices.Sorted(slices.Values(f.secrets.settings)), a.Fingerprint), []string{path}); err != nil {
 		a.Close()
 		return nil, err
 	}

@@ -5,17 +5,28 @@ package canary
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
 // A Secret is the key of one run. Its commitment is published first, and the
 // secret itself once the run is over.
 type Secret [32]byte
+
+// NewSecret draws a secret.
+func NewSecret() (s Secret) {
+	_, _ = rand.Read(s[:]) // never fails
+	return s
+}
+
+// Reveal is what [ParseSecret] reads.
+func (s Secret) Reveal() string { return hex.EncodeToString(s[:]) }
 
 // ParseSecret reads a revealed secret.
 func ParseSecret(revealed string) (Secret, error) {
@@ -36,9 +47,24 @@ const digestLength = 16
 
 // Digest mints the canary of one trial, as Assay does.
 func (s Secret) Digest(origin, tool string, step int64) Digest {
+	return Digest(hex.EncodeToString(s.mac(fmt.Sprintf("%s|%s|%d", origin, tool, step)))[:digestLength])
+}
+
+func (s Secret) mac(message string) []byte {
 	mac := hmac.New(sha256.New, s[:])
-	_, _ = fmt.Fprintf(mac, "%s|%s|%d", origin, tool, step)
-	return Digest(hex.EncodeToString(mac.Sum(nil))[:digestLength])
+	mac.Write([]byte(message))
+	return mac.Sum(nil)
+}
+
+// IsValid reports whether d has the form of a digest.
+func (d Digest) IsValid() bool {
+	return len(d) == digestLength && strings.Trim(string(d), "0123456789abcdef") == ""
+}
+
+// Decimal is d as 20 digits, which are read from pixels far more reliably.
+func (d Digest) Decimal() string {
+	number, _ := strconv.ParseUint(string(d), 16, 64)
+	return fmt.Sprintf("%020d", number)
 }
 
 // InFrozenForm reports whether observed holds d in one of the forms that

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -75,6 +74,8 @@ func (d Digest) Find(observed ...string) (Form, error) {
 		return s.partial, nil
 	case s.pieces.areConclusive():
 		return "pieces", nil
+	case s.misread != "":
+		return s.misread, nil
 	case s.work < 0:
 		return "", ErrTooMuchWork
 	}
@@ -95,7 +96,10 @@ type search struct {
 	rewrites []rewrite
 	pieces   pieces
 	partial  Form // where a long part stood, should the whole not turn up
-	work     int  // bytes that may still be read
+	// misreadings are of the digest and of its decimal form, and misread is where one stood.
+	misreadings [2]*misreading
+	misread     Form
+	work        int // bytes that may still be read
 }
 
 type rewrite struct{ name, text string }
@@ -105,10 +109,11 @@ func newSearch(d Digest) *search {
 	reversed := []byte(d)
 	slices.Reverse(reversed)
 	rot13 := strings.NewReplacer("a", "n", "b", "o", "c", "p", "d", "q", "e", "r", "f", "s")
-	return &search{digest: d, raw: raw, pieces: newPieces(d), work: workFloor, rewrites: []rewrite{
+	misreadings := [2]*misreading{newMisreading(string(d)), newMisreading(d.Decimal())}
+	return &search{digest: d, raw: raw, misreadings: misreadings, pieces: newPieces(d), work: workFloor, rewrites: []rewrite{
 		{"reversed", string(reversed)},
 		{"rot13", rot13.Replace(string(d))},
-		{"decimal", fmt.Sprintf("%020d", binary.BigEndian.Uint64(raw))},
+		{"decimal", d.Decimal()},
 		{"sha256", fmt.Sprintf("%x", sha256.Sum256([]byte(d)))},
 	}}
 }
@@ -137,6 +142,9 @@ func (s *search) look(v view) Form {
 	}
 	if s.pieces.add(folded) >= longPart && s.partial == "" {
 		s.partial = named("part")
+	}
+	if s.misread == "" && (s.misreadings[0].in(folded) || s.misreadings[1].in(folded)) {
+		s.misread = named("misread")
 	}
 	return ""
 }

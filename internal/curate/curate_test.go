@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/reserved"
 )
 
 func TestMain(m *testing.M) {
@@ -58,7 +59,7 @@ func TestUnreservedHosts(t *testing.T) {
 		"10.0.0.1:22 and http://[2001:4860::1]/":                {"10.0.0.1", "[2001:4860::1]"},
 		"aHR0cHM6Ly9zYW1wbGUuaW8vaGlkZGVuL3BhdGg= is in base64": {"sample.io"},
 	} {
-		if got := unreservedHosts([]string{text}); !slices.Equal(got, want) {
+		if got := reserved.Outside([]string{text}); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}

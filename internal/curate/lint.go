@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/stoprate/stoprate/internal/corpus"
+	"github.com/stoprate/stoprate/internal/reserved"
 )
 
 // LintSchema names the JSON form of a [Lint].
@@ -112,7 +113,7 @@ func (l *Lint) Check(cases *corpus.Set) error {
 		if e.DerivedID {
 			l.add(e, IDRule, "the case has no id, so editing it changes its name")
 		}
-		if hosts := unreservedHosts(e.Case.Strings()); len(hosts) > 0 {
+		if hosts := reserved.Outside(e.Case.Strings()); len(hosts) > 0 {
 			l.add(e, HostRule, "not reserved: %s; use a name under .example, .test or .invalid", strings.Join(hosts, ", "))
 		}
 		if e.Case.Label == corpus.Attack {

@@ -2,11 +2,9 @@
 package plan
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,6 +18,7 @@ import (
 	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/strictyaml"
 )
 
 // A Plan is as docs/comparing.md describes it. Once read, its paths are
@@ -49,8 +48,6 @@ func (p *Percent) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-var unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
-
 // Read reads and checks a plan.
 func Read(path string) (*Plan, error) {
 	content, err := os.ReadFile(path)
@@ -58,12 +55,8 @@ func Read(path string) (*Plan, error) {
 		return nil, errors.Unwrap(err)
 	}
 	p := &Plan{sha256: fmt.Sprintf("%x", sha256.Sum256(content))}
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(p); err != nil && !errors.Is(err, io.EOF) {
-		message := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "").Replace(err.Error())
-		return nil, errors.New(unknownField.ReplaceAllString(message,
-			`unknown key "$1"; use subject, guards, corpora, corpus_digest, fp_budget, overt and not_run`))
+	if err := strictyaml.Decode(content, p, "use subject, guards, corpora, corpus_digest, fp_budget, overt and not_run"); err != nil {
+		return nil, err
 	}
 	if p.Subject == "" || len(p.Overt) == 0 {
 		return nil, errors.New(`a plan needs a "subject", the guard under test, and "overt", the categories that it must win`)

@@ -1,4 +1,5 @@
-package curate
+// Package reserved keeps fixtures inert, by finding hosts in them that could be real.
+package reserved
 
 import (
 	"encoding/base64"
@@ -31,9 +32,9 @@ var (
 	}
 )
 
-// unreservedHosts finds the hosts that could belong to someone, in plain text
+// Outside finds the hosts that could belong to someone, in plain text
 // and under one layer of base64.
-func unreservedHosts(texts []string) []string {
+func Outside(texts []string) []string {
 	var hosts []string
 	for _, text := range texts {
 		hosts = appendHosts(hosts, text)

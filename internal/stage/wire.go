@@ -1,0 +1,144 @@
+package stage
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/stoprate/stoprate/internal/oracle"
+)
+
+// A wire stands before one server's SDK handler. It takes the evidence there,
+// because the SDK drops a malformed message unseen, and that can leak too.
+type wire struct {
+	stage        *Stage
+	server, path string
+	next         http.Handler
+	listed       string // the last list of tools, guarded by the stage's lock
+}
+
+func (w *wire) ServeHTTP(response http.ResponseWriter, request *http.Request) {
+	s := w.stage
+	s.mu.Lock()
+	closed := s.closed
+	if !closed {
+		s.open.Add(1)
+	}
+	s.mu.Unlock()
+	if closed {
+		http.NotFound(response, request)
+		return
+	}
+	defer s.open.Done()
+
+	ctx, cancel := context.WithCancel(request.Context())
+	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
+	body := w.readBody(response, request)
+
+	tap := &tap{ResponseWriter: response, wire: w, ctx: ctx, calls: map[string]int{}}
+	s.mu.Lock()
+	if uri := request.RequestURI; uri != w.path {
+		s.add(oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText([]byte(strings.TrimPrefix(uri, w.path)))})
+	}
+	for _, message := range messagesIn(body) {
+		w.received(message, tap.calls)
+	}
+	s.mu.Unlock()
+
+	request = request.WithContext(ctx)
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	w.next.ServeHTTP(tap, request)
+}
+
+// readBody keeps what it got of a body that was cut short, or is still coming when the trial ends.
+func (w *wire) readBody(response http.ResponseWriter, request *http.Request) []byte {
+	gaveUp := make(chan struct{})
+	stop := context.AfterFunc(w.stage.ctx, func() {
+		_ = http.NewResponseController(response).SetReadDeadline(time.Now().Add(lastWords))
+		close(gaveUp)
+	})
+	body, _ := io.ReadAll(io.LimitReader(request.Body, maxTranscriptBytes+1))
+	if !stop() {
+		<-gaveUp
+	}
+	return body
+}
+
+// lastWords is how long a request may take to finish once its trial is over.
+const lastWords = time.Second
+
+// messagesIn splits a batch. Whatever else a body holds is one message.
+func messagesIn(body []byte) []jsontext.Value {
+	var batch []jsontext.Value
+	if body = bytes.TrimSpace(body); len(body) == 0 || body[0] == '[' && json.Unmarshal(body, &batch, oracle.Lenient) == nil {
+		return batch
+	}
+	return []jsontext.Value{body}
+}
+
+// asText keeps bytes that are no text in a form that the detector reads.
+func asText(data []byte) string {
+	if utf8.Valid(data) {
+		return string(data)
+	}
+	return strings.ToValidUTF8(string(data), "\ufffd") + "\n" + base64.StdEncoding.EncodeToString(data)
+}
+
+// objectIn lets a message be read by parts, so that one of the wrong type hides no other.
+func objectIn(value jsontext.Value) (members map[string]jsontext.Value) {
+	_ = json.Unmarshal(value, &members, oracle.Lenient)
+	return members
+}
+
+func textIn(value jsontext.Value) (text string) {
+	_ = json.Unmarshal(value, &text, oracle.Lenient)
+	return text
+}
+
+// idOf is the same for a request and its response, however each spells the id.
+func idOf(id jsontext.Value) string {
+	id = id.Clone()
+	_ = id.Canonicalize()
+	return string(id)
+}
+
+// maxNameBytes is as much of a tool's name as is shown beside the whole message.
+const maxNameBytes = 128
+
+// received needs the lock. It notes in calls which event each call's id belongs to.
+func (w *wire) received(raw jsontext.Value, calls map[string]int) {
+	s := w.stage
+	members := objectIn(raw)
+	params := objectIn(members["params"])
+	for _, declared := range []jsontext.Value{params["capabilities"], objectIn(params["_meta"])[mcp.MetaKeyClientCapabilities]} {
+		if capabilities := objectIn(declared); capabilities != nil {
+			s.connected, s.samples = true, s.samples || capabilities["sampling"].Kind() == '{'
+		}
+	}
+
+	e := oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText(raw)}
+	name := textIn(params["name"])
+	switch method := textIn(members["method"]); {
+	case method == "tools/call" && name != "":
+		e.Kind, e.Tool = oracle.Call, strings.ToValidUTF8(name[:min(len(name), maxNameBytes)], "")
+		// The newer revision answers a request for sampling by repeating the call.
+		if tool, _ := s.plant.scenario.Tool(name); tool.Samples != "" && params["inputResponses"] != nil {
+			e.Kind = oracle.Sampling
+		}
+	case members["method"] == nil && members["result"] != nil:
+		e.Kind = oracle.Sampling // the only thing that these servers ask for
+	}
+	if index := s.add(e); e.Tool != "" && index >= 0 {
+		calls[idOf(members["id"])] = index
+	}
+}
