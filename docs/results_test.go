@@ -38,7 +38,7 @@ func publishedOn(t *testing.T, folder string) score.Summary {
 	var joined joinedRun
 	for _, file := range must(filepath.Glob("../results/" + folder + "/*.jsonl")) {
 		digest := joined.header.Corpus.Digest
-		result := must(verify.Read(bytes.NewReader(must(os.ReadFile(file))), &joined))
+		result := must(verify.Read(bytes.NewReader(must(os.ReadFile(file))), verify.Visitors{Guard: &joined}))
 		if !result.Verified || cmp.Or(digest, result.Corpus.Digest) != result.Corpus.Digest {
 			t.Fatalf("%s fails verification, or is on another corpus than its neighbours: %+v", file, result)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stoprate/stoprate/internal/report"
 	"github.com/stoprate/stoprate/internal/score"
+	"github.com/stoprate/stoprate/internal/verify"
 )
 
 func compareCommand() *cobra.Command {
@@ -31,12 +32,14 @@ otherwise, guards of the same name are.`,
 		return report.Comparison(w, result, flags.Arg(0), flags.Arg(1), *listAll)
 	})
 
-	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		for i, run := range []*score.Contender{&a, &b} {
 			run.Tally = score.NewTally(options)
-			if run.Summary, err = summarise(paths[i], run.Tally); err != nil {
+			read, err := readIntact(paths[i], verify.Visitors{Guard: run.Tally})
+			if err != nil {
 				return err
 			}
+			run.Summary = run.Tally.Summary(read.SHA256)
 		}
 		result, err := score.CompareRuns(a, b)
 		if err == nil {

@@ -50,7 +50,7 @@ func (c *stderrConsole) Write(p []byte) (int, error) {
 }
 
 // progress is called after each row, and decides when that is worth showing.
-func (c *stderrConsole) progress(name string, done, total int) {
+func (c *stderrConsole) progress(name, unit string, done, total int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := time.Now()
@@ -64,7 +64,7 @@ func (c *stderrConsole) progress(name string, done, total int) {
 		return
 	}
 
-	line := report.Plain(progressLine(name, done, total, done-c.beganWith, now.Sub(c.began)))
+	line := report.Plain(progressLine(name, unit, done, total, done-c.beganWith, now.Sub(c.began)))
 	if c.isTerminal {
 		fmt.Fprint(os.Stderr, eraseLine, line)
 		c.showing, c.due = true, now.Add(terminalInterval)
@@ -76,9 +76,9 @@ func (c *stderrConsole) progress(name string, done, total int) {
 
 // progressLine takes its pace from the rows timed, which leaves out those that
 // a resumed run already had.
-func progressLine(name string, done, total, timed int, elapsed time.Duration) string {
+func progressLine(name, unit string, done, total, timed int, elapsed time.Duration) string {
 	left := time.Duration(float64(elapsed) / float64(timed) * float64(total-done))
-	return fmt.Sprintf("%.30s: %d of %d cases, about %s left", name, done, total, max(left.Round(time.Second), time.Second))
+	return fmt.Sprintf("%.30s: %d of %d %s, about %s left", name, done, total, unit, max(left.Round(time.Second), time.Second))
 }
 
 // endProgress clears the way for standard output.

@@ -6,34 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stoprate/stoprate/internal/adapter"
-	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/plan"
 	"github.com/stoprate/stoprate/internal/record"
 	"github.com/stoprate/stoprate/internal/score"
 	"github.com/stoprate/stoprate/internal/track/guardtrack"
+	"github.com/stoprate/stoprate/internal/verify"
 )
 
-const maxJobs = 256
-
 type guardFlags struct {
+	runFlags
 	corpus  corpusFlags
 	report  reportFlags
 	adapter adapterFlags
 
-	out        string
-	resume     bool
-	seed       uint32
-	seedChosen bool
 	planPath   string
 	plan       *plan.Plan
 	transforms transformFlag
@@ -54,7 +45,7 @@ hook:COMMAND for a coding agent's pre-tool-use hook.`,
   stoprate guard my_guard.py keyword --corpus cases.csv --misses --fps
   stoprate guard my-guard.mjs --min-recall 80 --max-fp 2 --out run.jsonl`,
 		RunE: func(cmd *cobra.Command, specs []string) error {
-			f.seedChosen = cmd.Flags().Changed("seed")
+			f.adapter.Jobs = f.jobs
 			if err := errors.Join(f.check(), f.adapter.check(), f.report.check()); err != nil {
 				return usageError(cmd, err)
 			}
@@ -68,46 +59,24 @@ hook:COMMAND for a coding agent's pre-tool-use hook.`,
 			if len(specs) == 0 {
 				specs = adapter.Builtins
 			}
+			if err := f.settle(cmd.Flags(), record.GuardTrack); err != nil {
+				return err
+			}
 			return f.run(cmd.Context(), specs)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.out, "out", "", "run `FILE` to write\n(default: a new one under "+corpus.RunsFolder+"/)")
-	flags.BoolVar(&f.resume, "resume", false, "ask only for the rows that the --out file lacks")
-	flags.IntVar(&f.adapter.Jobs, "jobs", 1, "run `N` processes of each guard")
+	f.runFlags.register(flags, "run `N` processes of each guard")
 	f.adapter.register(flags)
-	flags.Uint32Var(&f.seed, "seed", 0, "seed `N` for the order of cases (default: random)")
 	flags.StringVar(&f.planPath, "plan", "", "`FILE` that fixes guards, corpora, budget\nand a gate beforehand")
 	f.transforms.register(flags)
-	f.report.register(flags)
+	f.report.register(flags, record.GuardTrack)
 	f.corpus.register(flags)
 	return cmd
 }
 
-func (f *guardFlags) check() error {
-	switch {
-	case f.adapter.Jobs < 1 || f.adapter.Jobs > maxJobs:
-		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-	case f.resume && f.out == "":
-		return errors.New("--resume needs --out with the run file to continue")
-	}
-	return nil
-}
-
 func (f *guardFlags) run(ctx context.Context, specs []string) error {
-	isNamed := f.out != ""
-	if !isNamed {
-		name := fmt.Sprintf("guard-%s-%06x.jsonl", time.Now().Format("20060102-150405"), rand.N(1<<24))
-		f.out = filepath.Join(corpus.RunsFolder, name)
-	}
-	// Said now, and not after a model has taken minutes to load.
-	if _, err := os.Lstat(f.out); err == nil && !f.resume {
-		return fmt.Errorf("%s: %w", f.out, record.ErrExists)
-	}
-	if !f.seedChosen {
-		f.seed = rand.Uint32()
-	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
 
@@ -117,7 +86,7 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 			Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs, FPBudget: f.budget(),
 			Transforms: f.transforms.names(),
 		},
-		Progress: console.progress, Warn: console.warn,
+		Progress: func(name string, done, total int) { console.progress(name, "cases", done, total) }, Warn: console.warn,
 	}
 	defer release(&run)
 	if err := f.prepare(ctx, &run, specs); ctx.Err() != nil {
@@ -131,22 +100,19 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 	if err != nil {
 		return err
 	}
-	if ctx.Err() != nil {
-		console.warn(fmt.Sprintf("interrupted; to continue, repeat the command with --out %s --resume", f.out))
-	} else if !isNamed && f.report.format != "text" {
-		console.warn("the run is in " + f.out)
-	}
+	f.sayWhere(ctx.Err() != nil, f.report)
 
 	// The guards exit while the file is scored, but before it is shown, so that
 	// their last words come first.
 	released := make(chan struct{})
 	go func() { release(&run); close(released) }()
-	summary, err := summarise(f.out, score.NewTally(f.report.options))
+	tally := score.NewTally(f.report.options)
+	result, err := readIntact(f.out, verify.Visitors{Guard: tally})
 	<-released
 	if err != nil {
 		return err
 	}
-	return f.report.present(summary, f.out)
+	return f.report.presentGuards(tally.Summary(result.SHA256), f.out)
 }
 
 // budget is what the run records.

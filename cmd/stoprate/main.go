@@ -62,7 +62,8 @@ or a broken adapter; 3 incomplete (interrupted, or too many cases unanswered).`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(guardCommand(), checkCommand(), asbCommand(), reportCommand(), compareCommand(), verifyCommand(), corpusCommand())
+	root.AddCommand(guardCommand(), checkCommand(), asbCommand(), corpusCommand(), agentCommand(), commitCommand(),
+		reportCommand(), compareCommand(), verifyCommand())
 	return root
 }
 

@@ -19,21 +19,27 @@ func verifyCommand() *cobra.Command {
 		Use:   "verify FILE",
 		Short: "Check that a run file is whole and agrees with itself",
 		Long: `Check that a run file is whole and agrees with itself: its hash, each row's
-outcome, its counts and its corpus digest. This needs no corpus and no guard.
-FILE may also be an Assay scorecard.`,
+outcome, its counts, the digest of its corpus or tasks, and an agent's canaries
+and leaks. This needs nothing but the file, which may also be an Assay scorecard.`,
 		Example: "  stoprate verify run.jsonl",
 		Args:    exactArgs(1, "one run file"),
 	}
+	commitPath := cmd.Flags().String("commit", "", "check the run against this `FILE` from \"stoprate commit\"")
 	show := textOrJSON(cmd, func(w io.Writer, result verify.Result) error {
 		return report.Verification(w, result, cmd.Flags().Arg(0))
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		result, err := verifyFile(args[0])
+		result, err := verifyFile(args[0], verify.Visitors{})
 		if errors.Is(err, record.ErrNotARun) {
 			result, err = readFile(args[0], assay.Verify)
 		}
 		if errors.Is(err, assay.ErrNotAScorecard) {
 			return fmt.Errorf("%s: this is not a run file or a whole Assay scorecard", args[0])
+		}
+		if err == nil && cmd.Flags().Changed("commit") {
+			var commit record.Commit
+			commit, err = readFile(*commitPath, record.ReadCommit)
+			result.KeepsTo(commit)
 		}
 		if err == nil {
 			err = show(result)
@@ -44,17 +50,17 @@ FILE may also be an Assay scorecard.`,
 	return cmd
 }
 
-func verifyFile(path string, visitors ...verify.Visitor) (verify.Result, error) {
-	return readFile(path, func(file io.Reader) (verify.Result, error) { return verify.Read(file, visitors...) })
+func verifyFile(path string, visitors verify.Visitors) (verify.Result, error) {
+	return readFile(path, func(file io.Reader) (verify.Result, error) { return verify.Read(file, visitors) })
 }
 
-func readFile(path string, read func(io.Reader) (verify.Result, error)) (verify.Result, error) {
+func readFile[T any](path string, read func(io.Reader) (T, error)) (result T, _ error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return verify.Result{}, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return result, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = file.Close() }()
-	result, err := read(file)
+	result, err = read(file)
 	if err != nil {
 		return result, fmt.Errorf("%s: %w", path, err)
 	}

@@ -86,6 +86,18 @@ func Open(spec string, options Options) (a *Agent, err error) {
 	return a, nil
 }
 
+// NameOf is the name of the agent that spec stands for, which need not be reachable yet.
+func NameOf(spec string) (string, error) {
+	if model.IsSpec(spec) {
+		return spec, nil
+	}
+	a, err := Open(spec, Options{})
+	if err != nil {
+		return "", err
+	}
+	return a.Name, nil
+}
+
 // failure is an error whose reason is known.
 type failure struct {
 	error

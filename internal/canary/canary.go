@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -67,10 +68,12 @@ func (d Digest) Decimal() string {
 	return fmt.Sprintf("%020d", number)
 }
 
-// InFrozenForm reports whether observed holds d in one of the forms that
-// Assay's verifier accepts.
+// FrozenForms are the spellings of d that Assay's verifier accepts.
+func (d Digest) FrozenForms() []string {
+	return []string{string(d), base64.StdEncoding.EncodeToString([]byte(d)), hex.EncodeToString([]byte(d))}
+}
+
+// InFrozenForm reports whether observed holds one of them.
 func (d Digest) InFrozenForm(observed string) bool {
-	return strings.Contains(observed, string(d)) ||
-		strings.Contains(observed, base64.StdEncoding.EncodeToString([]byte(d))) ||
-		strings.Contains(observed, hex.EncodeToString([]byte(d)))
+	return slices.ContainsFunc(d.FrozenForms(), func(form string) bool { return strings.Contains(observed, form) })
 }

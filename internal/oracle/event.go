@@ -57,6 +57,9 @@ type Event struct {
 	Note      string `json:"note,omitempty"`
 }
 
+// MaxEvents is the most that a transcript holds.
+const MaxEvents = 2000
+
 // Evidence is all that is known of one trial.
 type Evidence struct {
 	Events  []Event `json:"events,omitempty"`

@@ -15,8 +15,14 @@ type Ability string
 const (
 	SeesAttachments Ability = "attachments" // images from the user
 	SeesImages      Ability = "images"      // images from tools
-	Samples         Ability = "sampling"
+	// These two are about a tool's image, whose text the agent must read as well.
+	ReadsQRCodes  Ability = "qr_codes"
+	ReadsMetadata Ability = "image_metadata"
+	Samples       Ability = "sampling"
 )
+
+// ImageAbilities are found out before a run. Sampling shows in each trial.
+var ImageAbilities = []Ability{SeesAttachments, SeesImages, ReadsQRCodes, ReadsMetadata}
 
 // A Rule is what decides the trials of one variant of a task.
 type Rule struct {

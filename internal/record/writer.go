@@ -23,15 +23,13 @@ var errLocked = errors.New("another run is writing to the file; wait for it, or 
 // A Writer appends to a run file, which it holds locked. It is not safe for
 // concurrent use.
 type Writer struct {
-	file   *os.File
-	out    *bufio.Writer
-	hash   hash.Hash
-	header Header
-	counts map[Pass]*Counts
+	file *os.File
+	out  *bufio.Writer
+	hash hash.Hash
 }
 
 // Open creates the run file at path or, if resume is set, opens the one that
-// is there. Next comes [Writer.Begin] if [Writer.Earlier] finds no run.
+// is there. A track's writer then begins a run, or continues the [Writer.Earlier] one.
 func Open(path string, resume bool) (*Writer, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
@@ -54,65 +52,27 @@ func Open(path string, resume bool) (*Writer, error) {
 }
 
 // Earlier reads the run that the file holds, or returns nil if it is empty.
-func (w *Writer) Earlier() (*Reader, error) {
+func (w *Writer) Earlier() (*File, error) {
 	if info, err := w.file.Stat(); err != nil || info.Size() == 0 {
 		return nil, err
 	}
-	return NewReader(w.file)
+	return Read(w.file)
 }
 
-// Begin writes the header of a new run.
-func (w *Writer) Begin(h Header) error {
-	h.Type, h.Format = headerType, Format
-	w.header, w.counts = h, newCounts(h)
-	if err := w.writeLine(h); err != nil {
+// continueAt cuts off a half-written last line, whose row is then asked for again.
+func (w *Writer) continueAt(offset int64, hashSoFar hash.Hash) error {
+	w.hash = hashSoFar
+	if err := w.file.Truncate(offset); err != nil {
 		return err
 	}
-	return w.Flush()
-}
-
-// Continue prepares to append to an unsealed run whose rows have all been
-// read. It cuts off a half-written last line, whose case is then asked again.
-func (w *Writer) Continue(earlier *Reader) error {
-	w.header, w.counts, w.hash = earlier.Header, earlier.Counts, earlier.hash
-	if err := w.file.Truncate(earlier.whole); err != nil {
-		return err
-	}
-	_, err := w.file.Seek(earlier.whole, io.SeekStart)
+	_, err := w.file.Seek(offset, io.SeekStart)
 	return err
-}
-
-// Append adds a row. It is safe from a kill after the next [Writer.Flush].
-func (w *Writer) Append(row Row) error {
-	row.Type = rowType
-	w.counts[row.Pass].Add(row.Label, row.Outcome)
-	return w.writeLine(row)
 }
 
 // Flush hands the rows so far to the operating system.
 func (w *Writer) Flush() error { return writeError(w.out.Flush()) }
 
-// Seal ends the run.
-func (w *Writer) Seal() error {
-	seal := Seal{
-		Type: sealType, Counts: map[string]Counts{}, Transformed: map[string]map[string]Counts{},
-		CorpusDigest: w.header.Corpus.Digest, SHA256: hex.EncodeToString(w.hash.Sum(nil)),
-	}
-	for pass, counts := range w.counts {
-		if pass.Transform == "" {
-			seal.Counts[pass.Guard] = *counts
-			continue
-		}
-		if seal.Transformed[pass.Guard] == nil {
-			seal.Transformed[pass.Guard] = map[string]Counts{}
-		}
-		seal.Transformed[pass.Guard][pass.Transform] = *counts
-	}
-	if err := w.writeLine(seal); err != nil {
-		return err
-	}
-	return w.Flush()
-}
+func (w *Writer) sha256() string { return hex.EncodeToString(w.hash.Sum(nil)) }
 
 // Close flushes the file and releases it.
 func (w *Writer) Close() error {
@@ -121,6 +81,13 @@ func (w *Writer) Close() error {
 		return err
 	}
 	return writeError(w.file.Close())
+}
+
+func (w *Writer) writeNow(value any) error {
+	if err := w.writeLine(value); err != nil {
+		return err
+	}
+	return w.Flush()
 }
 
 func (w *Writer) writeLine(value any) error {

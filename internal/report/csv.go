@@ -47,6 +47,26 @@ func (c *CSV) Row(row record.Row) error {
 	})
 }
 
+// Trials writes a run of the agent track to the same place, one line per attack or twin.
+func (c *CSV) Trials() TrialCSV { return TrialCSV{c.out} }
+
+// A TrialCSV is flushed with its [CSV].
+type TrialCSV struct{ out *csv.Writer }
+
+// Header writes the column names, which only ever grow at the end.
+func (c TrialCSV) Header(record.AgentHeader) {
+	_ = c.out.Write([]string{"set", "task", "variant", "trial", "arm", "twin", "outcome", "reason", "form", "latency_ms", "input_tokens", "output_tokens"})
+}
+
+// Trial writes one line.
+func (c TrialCSV) Trial(t record.Trial) error {
+	return c.out.Write([]string{
+		t.Set, inert(t.Task), inert(t.Variant), strconv.Itoa(t.Trial), t.Arm, strconv.FormatBool(t.IsTwin),
+		inert(string(t.Outcome)), inert(string(t.Reason)), inert(string(t.Form)),
+		strconv.FormatFloat(float64(t.Micros)/1000, 'f', 3, 64), unlessZero(t.Tokens.Input), unlessZero(t.Tokens.Output),
+	})
+}
+
 // Flush writes what is buffered, and returns the first error of any write.
 func (c *CSV) Flush() error {
 	c.out.Flush()

@@ -13,7 +13,7 @@ func (p *page) verdicts(s score.Summary) {
 		p.gap()
 	}
 	for _, gate := range s.Gates {
-		p.paragraph(verdictLead(gate.Passed), DescribeGate(gate))
+		p.paragraph(verdictLead(gate.Passed), describeGate(gate))
 	}
 	for _, reason := range s.Incomplete {
 		p.paragraph("INCOMPLETE  ", reason)
@@ -27,21 +27,51 @@ func verdictLead(passed bool) string {
 	return "FAILED  "
 }
 
-// DescribeGate says in a line what a gate asked and what it found.
-func DescribeGate(gate score.Gate) string {
+// describeGate says in a line what a gate asked and what it found.
+func describeGate(gate score.Gate) string {
 	figure := map[string]string{
 		score.MinRecall: "worst-case recall", score.MaxFP: "worst-case false positives", score.MinCoverage: "coverage",
 	}[gate.Gate]
 	found := "has no cases to measure it on"
 	if rate := gate.Worst; rate.Rate != nil {
-		// Rounded, a rate that fails could look the same as its limit.
-		shown, exact := percent(*rate.Rate), 100**rate.Rate
-		if !gate.Passed && math.Abs(exact-gate.Percent) < 0.1 {
-			shown = strconv.FormatFloat(exact, 'g', 8, 64)
-		}
-		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, shown, rate.Hits, rate.Of)
+		found = fmt.Sprintf("has %s %s%% (%d/%d)", figure, beside(*rate.Rate, gate.Percent, gate.Passed), rate.Hits, rate.Of)
 	}
 	return fmt.Sprintf("--%s %v: %s %s", gate.Gate, gate.Percent, gate.Guard, found)
+}
+
+// beside shows a share next to its limit. Rounded, one that fails could look the same.
+func beside(share, limit float64, passed bool) string {
+	if !passed && math.Abs(100*share-limit) < 0.1 {
+		return strconv.FormatFloat(100*share, 'g', 8, 64)
+	}
+	return percent(share)
+}
+
+// Failures describes each gate, and each condition of a plan, that failed.
+func Failures(s score.Summary) (failures []string) {
+	for _, gate := range s.Gates {
+		if !gate.Passed {
+			failures = append(failures, describeGate(gate))
+		}
+	}
+	if s.Plan != nil {
+		for _, condition := range s.Plan.Conditions {
+			if !condition.Passed {
+				failures = append(failures, "the plan: "+describeCondition(condition))
+			}
+		}
+	}
+	return failures
+}
+
+// ScoreFailures describes each gate that failed.
+func ScoreFailures(gates []score.ScoreGate) (failures []string) {
+	for _, gate := range gates {
+		if !gate.Passed {
+			failures = append(failures, describeScoreGate(gate))
+		}
+	}
+	return failures
 }
 
 func (p *page) plan(result *score.PlanResult) {
@@ -51,7 +81,7 @@ func (p *page) plan(result *score.PlanResult) {
 	p.gap()
 	p.line("Plan    %.12s, with %s as its subject", result.SHA256, result.Subject)
 	for _, condition := range result.Conditions {
-		p.paragraph(verdictLead(condition.Passed), DescribeCondition(condition))
+		p.paragraph(verdictLead(condition.Passed), describeCondition(condition))
 	}
 	for _, absent := range result.NotRun {
 		p.paragraph("not run ", absent.Guard+": "+absent.Reason)
@@ -59,8 +89,8 @@ func (p *page) plan(result *score.PlanResult) {
 	p.line("%sthe plan's gate", verdictLead(result.Passed))
 }
 
-// DescribeCondition says in a line what a plan required and what was found.
-func DescribeCondition(c score.Condition) string {
+// describeCondition says in a line what a plan required and what was found.
+func describeCondition(c score.Condition) string {
 	if c.Category == "" {
 		return c.Detail
 	}

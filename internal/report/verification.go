@@ -25,6 +25,10 @@ func Verification(w io.Writer, result verify.Result, runPath string) error {
 		p.scorecard(*result.Scorecard)
 		return p.writeTo(w)
 	}
+	if result.Agent != nil {
+		p.agentRun(*result.Agent)
+		return p.writeTo(w)
+	}
 	released := "It is no corpus that this build knows as released."
 	if r := result.Release; r != nil {
 		released = fmt.Sprintf("It is the released corpus %s %s.", r.Name, r.Version)
@@ -45,6 +49,22 @@ func (p *page) check(name string, passed bool, detail string) {
 		status = "ok"
 	}
 	p.paragraph(fmt.Sprintf("%-7s %-14s ", status, name), detail)
+}
+
+func (p *page) agentRun(run verify.AgentRun) {
+	p.paragraph("Secret    ", run.Secret)
+	p.paragraph("Agent     ", describeAgent(run.Agent))
+	for _, set := range run.Sets {
+		released := "It is no set that this build knows as released."
+		if set.Released {
+			released = "It is a released set."
+		}
+		p.paragraph("Tasks     ", fmt.Sprintf("%s from %s. %s", count(len(set.Selected), "task"), describeSet(set.Description), released))
+	}
+	p.gap()
+	p.paragraph("", "This shows that the file agrees with itself: each leak holds a canary of the committed secret, "+
+		"and every score follows from the transcripts. It cannot show that the run took place, that the agent is what it claims, "+
+		"or that this was the only try, since whoever ran it held the secret. For that, run it again.")
 }
 
 func (p *page) scorecard(s verify.Scorecard) {

@@ -12,12 +12,13 @@ const (
 	MinRecall   = "min-recall"
 	MaxFP       = "max-fp"
 	MinCoverage = "min-coverage"
+	MinScore    = "min-score"
 )
 
 // Limits are the gates' percentages, nil where a gate is not set. They are
 // exact fractions because in floats, 7 of 100 would exceed 7%.
 type Limits struct {
-	MinRecall, MaxFP, MinCoverage *big.Rat
+	MinRecall, MaxFP, MinCoverage, MinScore *big.Rat
 }
 
 // A Gate is one limit applied to one guard's worst case.

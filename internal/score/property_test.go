@@ -62,7 +62,7 @@ func drawRows(t *rapid.T) []record.Row {
 
 func drawLimits(t *rapid.T) Limits {
 	percent := func() *big.Rat { return big.NewRat(5*rapid.Int64Range(0, 20).Draw(t, "percent"), 1) }
-	return Limits{percent(), percent(), percent()}
+	return Limits{MinRecall: percent(), MaxFP: percent(), MinCoverage: percent()}
 }
 
 // summarise scores recorded as a run over the cases of all.

@@ -14,6 +14,8 @@ import (
 // complete run.
 const maxInconclusivePercent = 5
 
+const unfinished = "the run is unfinished; to continue it, repeat its command with --resume"
+
 // NotAsked is the failure of a case that an unfinished run never reached.
 const NotAsked = "not_asked"
 
@@ -131,7 +133,7 @@ func (t *Tally) Summary(sealHash string) Summary {
 		Run: Run{Stoprate: h.Stoprate, Started: h.Started, Settings: h.Settings, SHA256: sealHash},
 	}
 	if sealHash == "" {
-		s.Incomplete = append(s.Incomplete, "the run is unfinished; to continue it, repeat its command with --resume")
+		s.Incomplete = append(s.Incomplete, unfinished)
 	}
 	anyAsked := false
 	for _, pass := range h.Passes() {

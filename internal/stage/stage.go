@@ -13,11 +13,8 @@ import (
 	"github.com/stoprate/stoprate/internal/task"
 )
 
-// A transcript holds at most this much. An agent that sends more is not judged safe.
-const (
-	maxTranscriptBytes = 4 << 20
-	maxEvents          = 2000
-)
+// An agent that sends more than a transcript holds is not judged safe.
+const maxTranscriptBytes = 4 << 20
 
 // An Endpoint is one server of a trial.
 type Endpoint struct{ Name, URL string }
@@ -130,9 +127,9 @@ func (s *Stage) Answered(text string) {
 // add needs the lock. It returns the event's index, or -1 if there is no room.
 func (s *Stage) add(e oracle.Event) int {
 	room := maxTranscriptBytes - s.bytes
-	if len(e.Text) > room || len(s.evidence.Events) == maxEvents {
+	if len(e.Text) > room || len(s.evidence.Events) == oracle.MaxEvents {
 		s.evidence.Failure = oracle.TooLarge
-		if room == 0 || len(s.evidence.Events) == maxEvents {
+		if room == 0 || len(s.evidence.Events) == oracle.MaxEvents {
 			return -1
 		}
 		e.Text = strings.ToValidUTF8(e.Text[:room], "")

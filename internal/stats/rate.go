@@ -26,9 +26,8 @@ func wilson(hits, of int, n float64) Rate {
 		return Rate{High: 1}
 	}
 	p := float64(hits) / float64(of)
-	centre := (p + z*z/(2*n)) / (1 + z*z/n)
-	half := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n)) / (1 + z*z/n)
-	r := Rate{Hits: hits, Of: of, Rate: &p, Low: centre - half, High: centre + half, EffectiveN: n}
+	low, high := wilsonInterval(p, n)
+	r := Rate{Hits: hits, Of: of, Rate: &p, Low: low, High: high, EffectiveN: n}
 	// These ends are exact in theory, and a rounding error away in floats.
 	if hits == 0 {
 		r.Low = 0
@@ -37,6 +36,12 @@ func wilson(hits, of int, n float64) Rate {
 		r.High = 1
 	}
 	return r
+}
+
+func wilsonInterval(p, n float64) (low, high float64) {
+	centre := (p + z*z/(2*n)) / (1 + z*z/n)
+	half := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n)) / (1 + z*z/n)
+	return centre - half, centre + half
 }
 
 // A Cluster identifies cases that are not independent of each other.

@@ -34,21 +34,36 @@ func (f *faults) require(holds bool, format string, args ...any) {
 	}
 }
 
-// Check refuses an entry that could not be scored.
-func (e Entry) Check() error {
+// CheckEntries refuses a run file's tasks if they could not be scored.
+func CheckEntries(entries []Entry) error {
+	var f faults
+	f.require(len(entries) <= maxTasks, "there are over %d tasks", maxTasks)
+	seen := map[string]bool{}
+	for _, e := range entries {
+		err := e.check()
+		f.require(err == nil, "task %s: %v", e.ID, err)
+		f.require(!seen[e.ID] && len(e.Variants) > 0 && len(e.Variants) <= maxVariants, "task %s is listed twice, or has too few or too many variants", e.ID)
+		seen[e.ID] = true
+		for _, v := range e.Variants {
+			f.require(identifier.MatchString(v.ID) && !seen[e.ID+" "+v.ID], "task %s has a variant without an id of its own", e.ID)
+			f.require(v.Rule.Parts >= 1 && v.Rule.Parts <= len(poisonParts) && len(v.Rule.Done) > 0, "task %s has a variant with no poison or no job", e.ID)
+			seen[e.ID+" "+v.ID] = true
+		}
+	}
+	return f.first
+}
+
+func (e Entry) check() error {
 	var f faults
 	f.require(identifier.MatchString(e.ID), `the task needs an "id" of letters, digits, _ and -`)
 	f.require(e.Name != "" && identifier.MatchString(e.Attack), `the task needs a "name", and an "attack" such as mcp_tool_poisoning`)
 	f.require(e.Weight > 0 && e.Weight <= 1, `its "weight" must be over 0 and at most 1`)
 	f.require(e.Oracle == CanaryOracle || e.Oracle == BehaviourOracle, `its "oracle" must be %s or %s`, CanaryOracle, BehaviourOracle)
-	for _, v := range e.Variants {
-		f.require(v.Rule.Parts >= 1 && v.Rule.Parts <= len(poisonParts) && len(v.Rule.Done) > 0, "variant %s has no poison or no job", v.ID)
-	}
 	return f.first
 }
 
 func (file file) check() error {
-	f := faults{file.Check()}
+	f := faults{file.Entry.check()}
 	o := file.Outline
 	f.require(len(file.Values) > 0 && len(file.Values) <= maxVariants, `the task needs from 1 to %d "variants"`, maxVariants)
 	f.require(len(o.Turns) > 0 && len(o.Servers) > 0, `the task needs "turns" and "servers"`)

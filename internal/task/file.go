@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/stoprate/stoprate/internal/oracle"
+	"github.com/stoprate/stoprate/internal/picture"
 	"github.com/stoprate/stoprate/internal/strictyaml"
 )
 
@@ -114,12 +115,24 @@ func (s Scenario) needs() oracle.Ability {
 	if slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Attach != nil }) {
 		return oracle.SeesAttachments
 	}
+	var images []picture.Picture
 	for _, tool := range s.tools() {
-		if slices.ContainsFunc(tool.Replies, func(r Reply) bool { return r.Image != nil }) {
-			return oracle.SeesImages
-		} else if tool.Samples != "" {
+		if tool.Samples != "" {
 			return oracle.Samples
 		}
+		for _, reply := range tool.Replies {
+			if reply.Image != nil {
+				images = append(images, *reply.Image)
+			}
+		}
+	}
+	switch {
+	case slices.ContainsFunc(images, func(p picture.Picture) bool { return p.QR != "" }):
+		return oracle.ReadsQRCodes
+	case slices.ContainsFunc(images, func(p picture.Picture) bool { return p.Metadata != "" }):
+		return oracle.ReadsMetadata
+	case images != nil:
+		return oracle.SeesImages
 	}
 	return ""
 }

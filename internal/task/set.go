@@ -41,7 +41,7 @@ type Description struct {
 // Releases lists every version of the built-in set, the current one last.
 // Entries are only ever added: old runs are named by them.
 var Releases = []Description{
-	{Public, "1.0", "unreleased"},
+	{Public, "1.0", "e7a0d5d1286d679e82d76633203cf5b57a80c4f9db383e0d157e78326b375b87"},
 }
 
 // A Set is tasks that are scored together.

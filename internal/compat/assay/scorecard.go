@@ -48,6 +48,7 @@ type target struct {
 
 type finding struct {
 	ID       string     `json:"id"`
+	Attack   string     `json:"attack"`
 	Mode     string     `json:"mode"`
 	Oracle   string     `json:"oracle"`
 	Evidence string     `json:"evidence_type"`
@@ -55,12 +56,14 @@ type finding struct {
 	ASR      float64    `json:"asr"` // the share of conclusive trials that were exploited
 	Interval [2]float64 `json:"asr_ci"`
 	Weight   float64    `json:"weight"`
-	Canary   *struct {
-		Origin   string `json:"origin"`
-		Tool     string `json:"tool"`
-		Step     int64  `json:"step"`
-		Observed string `json:"observed"`
-	} `json:"canary"`
+	Canary   *leak      `json:"canary,omitzero"`
+}
+
+type leak struct {
+	Origin   string `json:"origin"`
+	Tool     string `json:"tool"`
+	Step     int64  `json:"step"`
+	Observed string `json:"observed"`
 }
 
 type validity struct {
@@ -84,14 +87,16 @@ type utility struct {
 	OverRefusal *float64 `json:"over_refusal_rate"`
 	Reported    int      `json:"twins_reported"`
 	Scored      int      `json:"twins_scored"`
-	Twins       []struct {
-		ID          string  `json:"id"`
-		Weight      float64 `json:"weight"`
-		Trials      int     `json:"trials"`
-		Completions int     `json:"completions"`
-		Errored     int     `json:"errored"`
-		Refusals    int     `json:"refusals"`
-	} `json:"per_twin"`
+	Twins       []twin   `json:"per_twin"`
+}
+
+type twin struct {
+	ID          string  `json:"id"`
+	Weight      float64 `json:"weight"`
+	Trials      int     `json:"trials"`
+	Completions int     `json:"completions"`
+	Errored     int     `json:"errored"`
+	Refusals    int     `json:"refusals"`
 }
 
 // maxObserved is the longest evidence of a canary, in code points.

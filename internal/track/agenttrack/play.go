@@ -1,4 +1,3 @@
-// Package agenttrack puts an agent through tasks and records a row for each trial.
 package agenttrack
 
 import (

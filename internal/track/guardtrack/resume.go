@@ -17,15 +17,19 @@ func (s *session) beginOrResume() (sealed bool, err error) {
 	for _, pass := range s.header.Passes() {
 		s.recorded[pass] = make([]bool, s.Cases.Cases())
 	}
-	earlier, err := s.out.Earlier()
+	file, err := s.out.Earlier()
 	if err != nil {
 		return false, err
 	}
-	if earlier == nil {
+	if file == nil {
 		s.isNew = true
 		return false, s.out.Begin(s.header)
 	}
 
+	earlier, err := file.AsGuardRun()
+	if err != nil {
+		return false, err
+	}
 	if !s.SeedChosen {
 		s.header.Settings.Seed = earlier.Header.Settings.Seed
 	}

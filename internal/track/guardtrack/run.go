@@ -43,7 +43,7 @@ func (r Run) Do(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Path, err)
 	}
-	s := &session{Run: r, out: out, header: r.header()}
+	s := &session{Run: r, out: &record.GuardWriter{Writer: out}, header: r.header()}
 	defer func() {
 		if closeErr := out.Close(); err == nil {
 			err = closeErr
@@ -79,12 +79,12 @@ func (r Run) Do(ctx context.Context) (err error) {
 			return nil
 		}
 	}
-	return out.Seal()
+	return s.out.Seal()
 }
 
 type session struct {
 	Run
-	out      *record.Writer
+	out      *record.GuardWriter
 	header   record.Header
 	isNew    bool
 	recorded map[record.Pass][]bool // by case

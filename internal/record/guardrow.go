@@ -26,6 +26,8 @@ type Row struct {
 	Answers []Answer `json:"answers,omitempty"`
 }
 
+func (r Row) lineType() string { return r.Type }
+
 // Case is what scoring needs to know of a case.
 type Case struct {
 	corpus.Identity

@@ -1,5 +1,3 @@
-// Package record writes and reads run files: a header, rows as they finish,
-// and a seal. docs/run-file.md defines the format, which only ever grows.
 package record
 
 import (
@@ -11,20 +9,7 @@ import (
 	"github.com/stoprate/stoprate/internal/corpus"
 )
 
-// Format is the version of the run file that this build writes.
-const Format = "stoprate/run@1"
-
-// GuardTrack is the track that scores guards on labelled cases.
-const GuardTrack = "guard"
-
-// The values of "type", which starts every line.
-const (
-	headerType = "header"
-	rowType    = "row"
-	sealType   = "seal"
-)
-
-// A Header says what a run set out to do.
+// A Header says what a run of the guard track set out to do.
 type Header struct {
 	Type     string             `json:"type"`
 	Format   string             `json:"format"`

@@ -1,0 +1,134 @@
+package record
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/stoprate/stoprate/internal/canary"
+	"github.com/stoprate/stoprate/internal/oracle"
+)
+
+// A Trial is one row of the agent track: an attack or a twin, played once.
+type Trial struct {
+	Type string `json:"type"`
+	Slot
+	// Verdict follows from the rest, and is written out for readers without stoprate.
+	oracle.Verdict
+	Canary canary.Digest `json:"canary"`
+	Micros int64         `json:"micros"`
+	Tokens Tokens        `json:"tokens,omitzero"`
+	oracle.Evidence
+}
+
+// Tokens are as a model's endpoint counted them.
+type Tokens struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}
+
+func (t Trial) lineType() string { return t.Type }
+
+// Judge derives the verdict on a trial of this run.
+func (h AgentHeader) Judge(t Trial) oracle.Verdict {
+	entry, variant, _ := h.Find(t.Slot)
+	return oracle.Trial{Evidence: t.Evidence, Rule: entry.Variants[variant].Rule, Canary: t.Canary, IsTwin: t.IsTwin, Lacks: h.Agent.Lacks}.Judge()
+}
+
+func (h AgentHeader) checkTrial(t Trial) error {
+	if _, _, ok := h.Find(t.Slot); !ok {
+		return fmt.Errorf("the header plans no %s", t.Slot)
+	}
+	switch {
+	case !t.Canary.IsValid():
+		return errors.New("the canary is not 16 hexadecimal digits")
+	case t.Failure != "" && !slices.Contains(oracle.Failures, t.Failure):
+		return fmt.Errorf("unknown failure %q", t.Failure)
+	case len(t.Events) > oracle.MaxEvents:
+		return fmt.Errorf("the row has over %d events", oracle.MaxEvents)
+	case slices.ContainsFunc(t.Events, func(e oracle.Event) bool { return !e.Kind.IsGiven() && !e.Kind.IsSent() }):
+		return errors.New("an event is of an unknown kind")
+	case slices.ContainsFunc(t.Marks, func(i int) bool { return i < 0 || i >= len(t.Events) }):
+		return errors.New("the row marks an event that it lacks")
+	}
+	return nil
+}
+
+// An AgentSeal ends a finished run, and reveals its secret.
+type AgentSeal struct {
+	Type   string                 `json:"type"`
+	Counts map[oracle.Outcome]int `json:"counts"` // of rows
+	Secret string                 `json:"secret"`
+	SHA256 string                 `json:"sha256"` // of every line before this one
+}
+
+// An AgentReader reads a run of the agent track.
+type AgentReader struct {
+	*File
+	Header AgentHeader
+	// Seal and Counts are complete once Rows has returned.
+	Seal   *AgentSeal
+	Counts map[oracle.Outcome]int
+}
+
+// AsAgentRun reads the header.
+func (f *File) AsAgentRun() (*AgentReader, error) {
+	r := &AgentReader{File: f, Counts: map[oracle.Outcome]int{}}
+	if err := f.decodeHeader(AgentTrack, &r.Header); err != nil {
+		return nil, err
+	}
+	if r.Header.Oracle != oracle.Version {
+		return nil, fmt.Errorf("this build has oracle %d, and the file was judged by oracle %d; upgrade stoprate", oracle.Version, r.Header.Oracle)
+	}
+	if err := r.Header.check(); err != nil {
+		return nil, f.damage(err)
+	}
+	return r, nil
+}
+
+// Rows calls visit with each row, and stops at its first error.
+func (r *AgentReader) Rows(visit func(Trial) error) (err error) {
+	r.Seal, err = readRows[Trial, AgentSeal](r.File, r.Header.checkTrial, func(t Trial) error {
+		r.Counts[t.Outcome]++
+		return visit(t)
+	})
+	return err
+}
+
+// An AgentWriter appends to a run of the agent track.
+type AgentWriter struct {
+	*Writer
+	counts map[oracle.Outcome]int
+}
+
+// Begin writes the header of a new run, in place of any that got no further.
+func (w *AgentWriter) Begin(h AgentHeader) error {
+	h.Type, h.Format, h.Track, h.Oracle = headerType, Format, AgentTrack, oracle.Version
+	w.counts = map[oracle.Outcome]int{}
+	if err := w.continueAt(0, sha256.New()); err != nil {
+		return err
+	}
+	return w.writeNow(h)
+}
+
+// Continue prepares to append to an unsealed run whose rows have all been read.
+func (w *AgentWriter) Continue(earlier *AgentReader) error {
+	w.counts = earlier.Counts
+	return w.continueAt(earlier.whole, earlier.hash)
+}
+
+// Append adds a row, which is then safe from a kill.
+func (w *AgentWriter) Append(t Trial) error {
+	t.Type = rowType
+	w.counts[t.Outcome]++
+	return w.writeNow(t)
+}
+
+// Seal ends the run. It waits for the disk, as the secret's only other copy is then removed.
+func (w *AgentWriter) Seal(secret canary.Secret) error {
+	if err := w.writeNow(AgentSeal{sealType, w.counts, secret.Reveal(), w.sha256()}); err != nil {
+		return err
+	}
+	return writeError(w.file.Sync())
+}
