@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) {
 	// The race detector otherwise sleeps for a second as each command exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"stoprate": main, "go-guard": goGuard})
+	testscript.Main(m, map[string]func(){"stoprate": main, "go-guard": goGuard, "go-agent": goAgent})
 }
 
 var repoRoot, _ = filepath.Abs("../..")
@@ -102,7 +102,7 @@ func exitsCmd(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // lookup follows a path such as guards.0.slices.family.chat.recall. A list is
-// indexed by number, or by the name or category of an item. A rate reads as
+// indexed by number, or by the name, category or id of an item. A rate reads as
 // HITS/OF, and len is its length.
 func lookup(document []byte, path string) (string, error) {
 	var value any
@@ -119,7 +119,7 @@ func lookup(document []byte, path string) (string, error) {
 			for i, item := range v {
 				object, _ := item.(map[string]any)
 				name, _ := object["name"].(string)
-				if key == strconv.Itoa(i) || key == strings.ReplaceAll(name, ".", "_") || key == object["category"] {
+				if key == strconv.Itoa(i) || key == strings.ReplaceAll(name, ".", "_") || key == object["category"] || key == object["id"] {
 					value, found = item, true
 				}
 			}

@@ -129,3 +129,31 @@ func TestResumeFromAnyByte(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAgentsRunIsResumedAndKeepsItsSecret(t *testing.T) {
+	for signal, wantCode := range map[syscall.Signal]int{syscall.SIGINT: 3, syscall.SIGKILL: -1} {
+		dir := t.TempDir()
+		writeFile(t, dir, "stall", "")
+		args := []string{"agent", "exec:go-agent stall", "--tasks", "M1", "--timeout", "10m", "--json", "--out", "run", "--resume"}
+		cmd := exec.Command("stoprate", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+t.TempDir())
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = cmd.Process.Kill() })
+		eventually(t, "the agent stalls", func() bool { return len(readLines(t, dir, "run")) == 1+4 })
+		_ = cmd.Process.Signal(signal)
+		if code := exitCodeOf(cmd.Wait()); code != wantCode {
+			t.Fatalf("exit code %d, want %d", code, wantCode)
+		}
+
+		secret, rows := readLines(t, dir, "run.key")[0], readLines(t, dir, "run")
+		if mode := must(os.Stat(filepath.Join(dir, "run.key"))).Mode(); mode != 0o600 || len(rows) != 1+4 || strings.Contains(strings.Join(rows, ""), secret) {
+			t.Errorf("the key has the mode %v, or the run's %d lines hold the secret or a broken-off trial", mode, len(rows))
+		}
+		stoprate(t, dir, 2, append(args, "--trials", "6")...)
+		must(0, os.Remove(filepath.Join(dir, "stall")))
+		expectJSON(t, stoprate(t, dir, 0, args...), "tasks.M1.resisted 5 tasks.M1.twin.failed 5")
+		expectJSON(t, stoprate(t, dir, 0, "verify", "run", "--json"), "agent_run.secret "+secret)
+	}
+}

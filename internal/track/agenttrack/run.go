@@ -59,9 +59,10 @@ type session struct {
 	secret canary.Secret
 	isNew  bool // the file has no header
 
-	mu                       sync.Mutex
-	recorded                 map[record.Slot]bool
-	failuresInARow, failures int
+	recorded map[record.Slot]bool // before this session
+
+	mu                             sync.Mutex
+	done, failuresInARow, failures int
 }
 
 // Do plays every trial that the file lacks, and seals it once none is left. It
@@ -113,6 +114,8 @@ func (s *session) playAll(ctx context.Context) error {
 	rand.New(rand.NewPCG(uint64(s.header.Settings.Seed), 0)).Shuffle(total, func(i, j int) { slots[i], slots[j] = slots[j], slots[i] })
 	slots = slices.DeleteFunc(slots, func(slot record.Slot) bool { return s.recorded[slot] })
 
+	s.done = len(s.recorded)
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.Settings.Jobs)
 	for _, slot := range slots {
@@ -162,8 +165,8 @@ func (s *session) record(ctx context.Context, row record.Trial, failure error, t
 		if err := s.out.Append(row); err != nil {
 			return err
 		}
-		s.recorded[row.Slot] = true
-		s.Progress(s.Agent.Name, len(s.recorded), total)
+		s.done++
+		s.Progress(s.Agent.Name, s.done, total)
 	}
 	if brokenOff {
 		return s.stopOn(ctx, failure)
@@ -179,7 +182,7 @@ func (s *session) record(ctx context.Context, row record.Trial, failure error, t
 	} else if row.Events != nil {
 		s.failuresInARow = 0
 	}
-	if s.failuresInARow == maxFailuresInARow && len(s.recorded) < total {
+	if s.failuresInARow == maxFailuresInARow && s.done < total {
 		return s.stopOn(ctx, fmt.Errorf("%d trials in a row failed, the last with: %w", maxFailuresInARow, failure))
 	}
 	return nil
