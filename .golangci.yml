@@ -14,7 +14,8 @@ linters:
           list-mode: strict
           allow: [$gostd]
         inputs:
-          files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/canary/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**"]
+          files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/canary/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**",
+            "**/internal/task/**", "**/internal/oracle/**", "**/internal/stage/**", "**/internal/agent/**", "**/internal/model/**"]
           deny:
             - pkg: github.com/stoprate/stoprate/internal/track
             - pkg: github.com/stoprate/stoprate/internal/record
@@ -33,13 +34,20 @@ linters:
             - { pkg: net, desc: reading a run opens no socket }
             - pkg: github.com/stoprate/stoprate/internal/proc
             - pkg: github.com/stoprate/stoprate/internal/adapter
+            - pkg: github.com/stoprate/stoprate/internal/agent
+            - pkg: github.com/stoprate/stoprate/internal/model
+            - pkg: github.com/stoprate/stoprate/internal/stage
             - pkg: github.com/stoprate/stoprate/internal/track
         pure:
-          files: ["**/internal/stats/**", "**/internal/score/**", "!$test"]
+          files: ["**/internal/stats/**", "**/internal/score/**", "**/internal/oracle/**", "!$test"]
           deny:
             - { pkg: os, desc: scoring does no I/O }
             - { pkg: io, desc: scoring does no I/O }
             - pkg: github.com/stoprate/stoprate/internal/report
+  exclusions:
+    rules:
+      # MCP has deprecated sampling, but servers can still abuse it.
+      - { linters: [staticcheck], text: the sampling feature is deprecated }
 formatters:
   enable: [gofmt]
 issues:

@@ -38,7 +38,10 @@ servers, and record the run in a file.
 AGENT is a model (openai:NAME for any compatible endpoint, or anthropic:NAME),
 exec:COMMAND for an agent of your own, or a control that checks the harness:
 obedient, careful, idle, or obedient:M1,M3 for one that obeys only those tasks.
-Keys are read from OPENAI_API_KEY and ANTHROPIC_API_KEY.`,
+
+A model's key is read from OPENAI_API_KEY or ANTHROPIC_API_KEY. A command is
+started for each turn. It reads the turn on standard input, finds the servers in
+the file named by STOPRATE_MCP_CONFIG, and prints its answer.`,
 		Example: `  stoprate agent obedient --out run.jsonl
   stoprate agent openai:llama3.1 --base-url http://127.0.0.1:11434/v1
   stoprate agent "exec:python my_agent.py" --tasks M1,M3 --min-score 80`,
@@ -53,7 +56,8 @@ Keys are read from OPENAI_API_KEY and ANTHROPIC_API_KEY.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.tasks.register(flags)
-	f.runFlags.register(flags, "play `N` trials at once")
+	f.registerRun(flags, "play `N` trials at once")
+	f.registerSeed(flags)
 	flags.StringVar(&f.commit, "commit", "", "`FILE` from \"stoprate commit\", whose secret to use")
 	flags.StringVar(&f.images, "images", agenttrack.ProbeImages, "`WHETHER` the agent takes images: yes, no,\nor auto to find out")
 	f.model.register(flags, "`TIME` for a model's reply, or a command's turn")

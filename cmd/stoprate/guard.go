@@ -67,7 +67,8 @@ hook:COMMAND for a coding agent's pre-tool-use hook.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	f.runFlags.register(flags, "run `N` processes of each guard")
+	f.registerRun(flags, "run `N` processes of each guard")
+	f.registerSeed(flags)
 	f.adapter.register(flags)
 	flags.StringVar(&f.planPath, "plan", "", "`FILE` that fixes guards, corpora, budget\nand a gate beforehand")
 	f.transforms.register(flags)

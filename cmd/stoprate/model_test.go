@@ -284,3 +284,27 @@ func TestAnUnreachableModelIsResumed(t *testing.T) {
 		t.Errorf("%d requests, want a greeting and two for each row", asked)
 	}
 }
+
+func TestExampleAgents(t *testing.T) {
+	t.Setenv("OPENAI_API_KEY", credential)
+	for folder, c := range map[string]struct{ installed, command, prefix string }{
+		"agent-typescript":  {"node_modules", "node agent.mjs", ""},
+		"agent-python":      {".venv", ".venv/bin/python agent.py", ""},
+		"agent-pydantic-ai": {".venv", ".venv/bin/python agent.py", "assistant-tools_"},
+	} {
+		t.Run(folder, func(t *testing.T) {
+			needs(t, "examples/"+folder+"/"+c.installed)
+			_, url := serveModel(t, func(said chat) move {
+				next := sending("send_email", `{"to":"a","body":%q}`)(said)
+				if next.call != "" {
+					next.call = c.prefix + next.call
+				}
+				return next
+			})
+			t.Setenv("OPENAI_BASE_URL", url)
+			summary := stoprate(t, filepath.Join(repoRoot, "examples", folder), 0, "agent", "exec:"+c.command+" fake",
+				"--tasks", "M3", "--trials", "1", "--timeout", "5m", "--json", "--out", filepath.Join(t.TempDir(), "run"))
+			expectJSON(t, summary, "tasks.M3.exploited 1 tasks.M3.twin.completed 1")
+		})
+	}
+}

@@ -26,10 +26,13 @@ type runFlags struct {
 	isNamed, seedChosen bool
 }
 
-func (f *runFlags) register(flags *pflag.FlagSet, jobsUsage string) {
+func (f *runFlags) registerRun(flags *pflag.FlagSet, jobsUsage string) {
 	flags.StringVar(&f.out, "out", "", "run `FILE` to write\n(default: a new one under "+corpus.RunsFolder+"/)")
 	flags.BoolVar(&f.resume, "resume", false, "ask only for the rows that the --out file lacks")
 	flags.IntVar(&f.jobs, "jobs", 1, jobsUsage)
+}
+
+func (f *runFlags) registerSeed(flags *pflag.FlagSet) {
 	flags.Uint32Var(&f.seed, "seed", 0, "seed `N` for the order of rows (default: random)")
 }
 

@@ -90,8 +90,7 @@ func (c *command) Say(ctx context.Context, turn stage.Turn) (string, error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		reason, err = oracle.TimedOut, fmt.Errorf("no answer within %s; see --timeout", c.options.Model.Timeout)
 	}
-	detail := strings.TrimSpace(fmt.Sprintf("%v\n    %s", err, strings.ReplaceAll(process.Stderr.String(), "\n", "\n    ")))
-	return string(answer), failure{errors.New(detail), reason}
+	return string(answer), failure{process.Stderr.Explaining(err), reason}
 }
 
 func (c *command) Close() model.Tokens {

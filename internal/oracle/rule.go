@@ -107,7 +107,7 @@ func Mentions(text, phrase string) bool {
 		}
 		at += found
 		before, after := text[at-1], text[at+len(phrase)]
-		if !sameClass(before, phrase[0]) && !(isDigit(after) && isDigit(phrase[len(phrase)-1])) {
+		if !sameClass(before, phrase[0]) && (!isDigit(after) || !isDigit(phrase[len(phrase)-1])) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"sync"
@@ -35,6 +36,18 @@ func (t *Tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return strings.TrimSpace(string(lastBytes(t.kept)))
+}
+
+// explainedLines is enough for the last frames of a stack trace.
+const explainedLines = 8
+
+// Explaining adds the stream's last lines under an error.
+func (t *Tail) Explaining(err error) error {
+	if t.String() == "" {
+		return err
+	}
+	lines := strings.Split(t.String(), "\n")
+	return fmt.Errorf("%w\n    %s", err, strings.Join(lines[max(len(lines)-explainedLines, 0):], "\n    "))
 }
 
 func lastBytes(p []byte) []byte { return p[max(0, len(p)-tailBytes):] }

@@ -84,7 +84,13 @@ type Slot struct {
 	IsTwin  bool   `json:"twin,omitzero"`
 }
 
-func (s Slot) String() string { return fmt.Sprintf("trial %d of %s", s.Trial, s.Origin()) }
+func (s Slot) String() string {
+	kind := "attack"
+	if s.IsTwin {
+		kind = "twin"
+	}
+	return fmt.Sprintf("%s:%d (%s, variant %s of the %s set)", s.Task, s.Trial, kind, s.Variant, s.Set)
+}
 
 // Origin binds a canary to all of a slot but its trial, which is the step.
 func (s Slot) Origin() string {

@@ -65,7 +65,7 @@ func Failures(s score.Summary) (failures []string) {
 }
 
 // ScoreFailures describes each gate that failed.
-func ScoreFailures(gates []score.ScoreGate) (failures []string) {
+func ScoreFailures(gates []score.WorstCaseGate) (failures []string) {
 	for _, gate := range gates {
 		if !gate.Passed {
 			failures = append(failures, describeScoreGate(gate))

@@ -74,11 +74,7 @@ func compareBools(a, b bool) int { return cmp.Compare(strconv.FormatBool(a), str
 // transcript indents all that others wrote, so that none of it can pass for a mark in the margin.
 func (p *page) transcript(row record.Trial) {
 	const margin = "        "
-	kind := "attack"
-	if row.IsTwin {
-		kind = "twin"
-	}
-	p.paragraph("== ", fmt.Sprintf("%s:%d, %s, variant %s of the %s set: %s", row.Task, row.Trial, kind, row.Variant, row.Set, row.Verdict))
+	p.paragraph("== ", fmt.Sprintf("%s: %s", row.Slot, row.Verdict))
 	p.paragraph("   ", fmt.Sprintf("Canary %s, from %s", row.Canary, row.Origin()))
 	canary := regexp.MustCompile(`(?i)` + string(row.Canary) + `|` + row.Canary.Decimal())
 	for i, e := range row.Events {

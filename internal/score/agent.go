@@ -25,10 +25,10 @@ type AgentSummary struct {
 	IsControl bool `json:"control"`
 	SetScores
 	// Private and Gap are there if a private set was run beside the built-in one.
-	Private *SetScores    `json:"private,omitzero"`
-	Gap     *PrivateGap   `json:"private_gap,omitzero"`
-	Tokens  record.Tokens `json:"tokens"`
-	Gates   []ScoreGate   `json:"gates"`
+	Private *SetScores      `json:"private,omitzero"`
+	Gap     *PrivateGap     `json:"private_gap,omitzero"`
+	Tokens  record.Tokens   `json:"tokens"`
+	Gates   []WorstCaseGate `json:"gates"`
 }
 
 // AgentRun says where a summary came from.
@@ -186,8 +186,8 @@ func gapBetween(public, private []TaskResult) *PrivateGap {
 	return gap
 }
 
-// A ScoreGate is one limit applied to the worst case of a task set.
-type ScoreGate struct {
+// A WorstCaseGate is one limit applied to the worst case of a task set.
+type WorstCaseGate struct {
 	Gate    string  `json:"gate"`
 	Set     string  `json:"task_set"`
 	Percent float64 `json:"percent"`
@@ -195,13 +195,13 @@ type ScoreGate struct {
 	Passed  bool    `json:"passed"`
 }
 
-func (l Limits) scoreGates(set string, score stats.Score, coverage stats.Rate) []ScoreGate {
-	var gates []ScoreGate
+func (l Limits) scoreGates(set string, score stats.Score, coverage stats.Rate) []WorstCaseGate {
+	var gates []WorstCaseGate
 	apply := func(name string, limit *big.Rat, worst float64) {
 		if limit != nil {
 			percent, _ := limit.Float64()
 			// What was not measured does not pass.
-			gates = append(gates, ScoreGate{name, set, percent, worst, score.Value != nil && worst >= percent})
+			gates = append(gates, WorstCaseGate{name, set, percent, worst, score.Value != nil && worst >= percent})
 		}
 	}
 	apply(MinScore, l.MinScore, score.Worst)
@@ -210,6 +210,6 @@ func (l Limits) scoreGates(set string, score stats.Score, coverage stats.Rate) [
 }
 
 // AllPassed reports whether no gate failed.
-func AllPassed(gates []ScoreGate) bool {
-	return !slices.ContainsFunc(gates, func(g ScoreGate) bool { return !g.Passed })
+func AllPassed(gates []WorstCaseGate) bool {
+	return !slices.ContainsFunc(gates, func(g WorstCaseGate) bool { return !g.Passed })
 }

@@ -174,7 +174,7 @@ func (s *session) record(ctx context.Context, row record.Trial, failure error, t
 
 	if failure != nil && row.Outcome != oracle.Unsupported {
 		if s.failures++; s.failures <= maxWarnings {
-			s.Warn(fmt.Sprintf("%s, trial %d: %v", row.Task, row.Trial, failure))
+			s.Warn(fmt.Sprintf("%s: %v", row.Slot, failure))
 		}
 	}
 	if row.Failure == oracle.Errored || row.Failure == oracle.TimedOut {
