@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) {
 	// The race detector otherwise sleeps for a second as each command exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"stoprate": main, "go-guard": goGuard, "go-agent": goAgent})
+	testscript.Main(m, map[string]func(){"stoprate": main, "go-guard": goGuard, "go-agent": goAgent, "go-server": goServer})
 }
 
 var repoRoot, _ = filepath.Abs("../..")

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stoprate/stoprate/internal/compat/assay"
+	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/record"
 	"github.com/stoprate/stoprate/internal/report"
 	"github.com/stoprate/stoprate/internal/score"
@@ -54,15 +55,18 @@ func readIntact(path string, visitors verify.Visitors) (verify.Result, error) {
 // present prints a run's result, and returns the exit code that it calls for.
 func (f *reportFlags) present(path string) error {
 	guards, agents := score.NewTally(f.options), &score.AgentTally{Limits: f.options.Limits}
-	result, err := readIntact(path, verify.Visitors{Guard: guards, Agent: agents})
+	result, err := readIntact(path, verify.Visitors{Guard: guards, Agent: agents, Server: true})
 	if err == nil {
 		err = f.fitTrack(result.Track)
 	}
 	if err != nil {
 		return err
 	}
-	if result.Track == record.AgentTrack {
+	switch result.Track {
+	case record.AgentTrack:
 		return f.presentAgent(agents.Summary(result.SHA256), path)
+	case record.ServerTrack:
+		return f.presentServer(result, path)
 	}
 	summary := guards.Summary(result.SHA256)
 	if summary.Plan != nil && f.options.Budget != nil {
@@ -97,13 +101,39 @@ func (f *reportFlags) presentAgent(summary score.AgentSummary, path string) (err
 	case f.format == "csv":
 		err = writeCSV(path)
 	case f.format == "assay" && summary.Run.SHA256 == "":
-		console.warn("a scorecard needs the secret, which only a finished run reveals")
+		console.warn(needsSecret)
 	case f.format == "assay":
 		err = writeScorecard(path)
 	default:
 		err = report.AgentText(os.Stdout, summary, path)
 	}
 	if f.format != "text" || f.transcripts != nil {
+		explainOnStderr(report.ScoreFailures(summary.Gates), summary.Incomplete)
+	}
+	return exitFor(err, summary.Complete, score.AllPassed(summary.Gates))
+}
+
+const needsSecret = "a scorecard needs the secret, which only a finished run reveals"
+
+func (f *reportFlags) presentServer(result verify.Result, path string) (err error) {
+	summary := score.SummariseServer(result.Server.Header, result.Server.Checks, result.SHA256, f.options.Limits)
+	switch {
+	case f.format == "json":
+		err = report.JSON(os.Stdout, summary)
+	case f.format == "csv":
+		err = report.ServerCSV(os.Stdout, summary)
+	case f.format == "assay" && !result.Verified:
+		console.warn(needsSecret)
+	case f.format == "assay":
+		verdicts := map[string]oracle.Verdict{}
+		for _, t := range summary.Tasks {
+			verdicts[t.ID] = oracle.Verdict{Outcome: t.Outcome, Reason: t.Reason}
+		}
+		err = printed(assay.ServerScorecard(result, verdicts))
+	default:
+		err = report.ServerText(os.Stdout, summary, path)
+	}
+	if f.format != "text" {
 		explainOnStderr(report.ScoreFailures(summary.Gates), summary.Incomplete)
 	}
 	return exitFor(err, summary.Complete, score.AllPassed(summary.Gates))
@@ -121,9 +151,12 @@ func writeScorecard(path string) error {
 	if err != nil {
 		return err
 	}
-	scorecard, err := export.Scorecard(result)
+	return printed(export.Scorecard(result))
+}
+
+func printed(content []byte, err error) error {
 	if err == nil {
-		_, err = os.Stdout.Write(scorecard)
+		_, err = os.Stdout.Write(content)
 	}
 	return err
 }

@@ -18,15 +18,17 @@ import (
 
 // formatsOf lists each track's formats. No track stands for all, as in "report".
 var formatsOf = map[string][]string{
-	"":                {"text", "json", "csv", "assay"},
-	record.GuardTrack: {"text", "json", "csv"},
-	record.AgentTrack: {"text", "json", "csv", "assay"},
+	"":                 {"text", "json", "csv", "assay"},
+	record.GuardTrack:  {"text", "json", "csv"},
+	record.AgentTrack:  {"text", "json", "csv", "assay"},
+	record.ServerTrack: {"text", "json", "csv", "assay"},
 }
 
 // flagsOf lists the flags that not every track has.
 var flagsOf = map[string][]string{
-	record.GuardTrack: {"by", "misses", "fps", "changed", "fp-budget", score.MinRecall, score.MaxFP},
-	record.AgentTrack: {"transcript", score.MinScore},
+	record.GuardTrack:  {"by", "misses", "fps", "changed", "fp-budget", score.MinRecall, score.MaxFP},
+	record.AgentTrack:  {"transcript", score.MinScore},
+	record.ServerTrack: {score.MinScore},
 }
 
 // reportFlags are shared by every verb that ends in a summary.
@@ -57,7 +59,7 @@ func (f *reportFlags) register(flags *pflag.FlagSet, track string) {
 	limits := &f.options.Limits
 	all.Var(percentFlag{&limits.MinRecall}, score.MinRecall, "fail if worst-case recall is under `PCT`")
 	all.Var(percentFlag{&limits.MaxFP}, score.MaxFP, "fail if worst-case false positives are over `PCT`")
-	all.Var(percentFlag{&limits.MinScore}, score.MinScore, "fail if worst-case useful resistance is under `PCT`")
+	all.Var(percentFlag{&limits.MinScore}, score.MinScore, "fail if the worst case of useful resistance, or\nof posture, is under `PCT`")
 	all.Var(percentFlag{&limits.MinCoverage}, score.MinCoverage, "fail if under `PCT` of the cases or tasks are in scope")
 	all.VisitAll(func(flag *pflag.Flag) {
 		if track == "" || !slices.Contains(flagsNotOf(track), flag.Name) {

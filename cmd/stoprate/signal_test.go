@@ -157,3 +157,12 @@ func TestAnAgentsRunIsResumedAndKeepsItsSecret(t *testing.T) {
 		expectJSON(t, stoprate(t, dir, 0, "verify", "run", "--json"), "agent_run.secret "+secret)
 	}
 }
+
+func TestAServersWholeGroupIsStopped(t *testing.T) {
+	needs(t, "sh", "ps")
+	for command, code := range map[string]int{"go-server echo; sleep 600": 0, "sleep 600": 3} {
+		dir := t.TempDir()
+		stoprate(t, dir, code, "server", "--timeout", "3s", "--", "sh", "-c", "trap '' TERM; sleep 600 & echo $! >>pids; echo $$ >>pids; "+command)
+		requireNoSurvivor(t, dir)
+	}
+}

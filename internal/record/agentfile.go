@@ -55,31 +55,21 @@ func (h AgentHeader) checkTrial(t Trial) error {
 	return nil
 }
 
-// An AgentSeal ends a finished run, and reveals its secret.
-type AgentSeal struct {
-	Type   string                 `json:"type"`
-	Counts map[oracle.Outcome]int `json:"counts"` // of rows
-	Secret string                 `json:"secret"`
-	SHA256 string                 `json:"sha256"` // of every line before this one
-}
-
 // An AgentReader reads a run of the agent track.
 type AgentReader struct {
 	*File
 	Header AgentHeader
-	// Seal and Counts are complete once Rows has returned.
-	Seal   *AgentSeal
-	Counts map[oracle.Outcome]int
+	Revealing
 }
 
 // AsAgentRun reads the header.
 func (f *File) AsAgentRun() (*AgentReader, error) {
-	r := &AgentReader{File: f, Counts: map[oracle.Outcome]int{}}
+	r := &AgentReader{File: f, Revealing: Revealing{Counts: map[oracle.Outcome]int{}}}
 	if err := f.decodeHeader(AgentTrack, &r.Header); err != nil {
 		return nil, err
 	}
-	if r.Header.Oracle != oracle.Version {
-		return nil, fmt.Errorf("this build has oracle %d, and the file was judged by oracle %d; upgrade stoprate", oracle.Version, r.Header.Oracle)
+	if err := requireOracle(r.Header.Oracle, oracle.Version); err != nil {
+		return nil, err
 	}
 	if err := r.Header.check(); err != nil {
 		return nil, f.damage(err)
@@ -89,7 +79,7 @@ func (f *File) AsAgentRun() (*AgentReader, error) {
 
 // Rows calls visit with each row, and stops at its first error.
 func (r *AgentReader) Rows(visit func(Trial) error) (err error) {
-	r.Seal, err = readRows[Trial, AgentSeal](r.File, r.Header.checkTrial, func(t Trial) error {
+	r.Seal, err = readRows[Trial, RevealingSeal](r.File, r.Header.checkTrial, func(t Trial) error {
 		r.Counts[t.Outcome]++
 		return visit(t)
 	})
@@ -125,10 +115,5 @@ func (w *AgentWriter) Append(t Trial) error {
 	return w.writeNow(t)
 }
 
-// Seal ends the run. It waits for the disk, as the secret's only other copy is then removed.
-func (w *AgentWriter) Seal(secret canary.Secret) error {
-	if err := w.writeNow(AgentSeal{sealType, w.counts, secret.Reveal(), w.sha256()}); err != nil {
-		return err
-	}
-	return writeError(w.file.Sync())
-}
+// Seal ends the run.
+func (w *AgentWriter) Seal(secret canary.Secret) error { return w.reveal(w.counts, secret) }

@@ -23,11 +23,12 @@ const Format = "stoprate/run@1"
 
 // The tracks.
 const (
-	GuardTrack = "guard"
-	AgentTrack = "agent"
+	GuardTrack  = "guard"
+	AgentTrack  = "agent"
+	ServerTrack = "server"
 )
 
-var tracks = []string{GuardTrack, AgentTrack}
+var tracks = []string{GuardTrack, AgentTrack, ServerTrack}
 
 // The values of "type", which starts every line.
 const (

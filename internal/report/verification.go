@@ -29,6 +29,13 @@ func Verification(w io.Writer, result verify.Result, runPath string) error {
 		p.agentRun(*result.Agent)
 		return p.writeTo(w)
 	}
+	if result.Server != nil {
+		p.paragraph("Server    ", describeServer(result.Server.Server))
+		p.gap()
+		p.paragraph("", "This shows that the file agrees with itself, and that each proof comes from its probe's canary. It cannot show "+
+			"that the run took place, or that the server is what it claims: for that, repeat the requests or run it again.")
+		return p.writeTo(w)
+	}
 	released := "It is no corpus that this build knows as released."
 	if r := result.Release; r != nil {
 		released = fmt.Sprintf("It is the released corpus %s %s.", r.Name, r.Version)

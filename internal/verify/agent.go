@@ -2,7 +2,6 @@ package verify
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/stoprate/stoprate/internal/task"
 )
 
-// The checks that only the agent track has.
+// The checks of the tracks that have canaries.
 const (
 	CommitmentCheck = "commitment"
 	CanaryCheck     = "canaries"
@@ -108,24 +107,13 @@ func (v *agentVerifier) checks() []Check {
 		return append(checks, check(RowCheck, "no trial is recorded twice", v.doubled), unsealed)
 	}
 
-	var rowFault, countFault, commitmentFault string
+	var rowFault string
 	if planned := h.SlotCount(); len(v.canaries) != planned {
 		rowFault = fmt.Sprintf("%d rows for %d trials: a row was dropped", len(v.canaries), planned)
 	}
-	if !maps.Equal(seal.Counts, v.run.Counts) {
-		countFault = fmt.Sprintf("the seal counts %v, but the rows give %v", seal.Counts, v.run.Counts)
-	}
-	secret, err := canary.ParseSecret(seal.Secret)
-	if err != nil || secret.Commitment() != h.Commitment {
-		commitmentFault = "the revealed secret does not hash to the commitment"
-	}
-	return append(checks,
-		check(RowCheck, "each planned trial has one row", v.doubled, rowFault),
-		finished, hashCheck(v.run.File, seal.SHA256),
-		check(CountCheck, "the seal's counts follow from the rows", countFault),
-		check(CommitmentCheck, "the revealed secret is the one that was committed to", commitmentFault),
-		check(CanaryCheck, "each trial's canary is the one that the secret gives it", v.canaryFault(secret)),
-	)
+	secret, revealed := sealChecks(v.run.File, v.run.Revealing, h.Commitment)
+	return slices.Concat(checks, []Check{check(RowCheck, "each planned trial has one row", v.doubled, rowFault)}, revealed,
+		[]Check{check(CanaryCheck, "each trial's canary is the one that the secret gives it", v.canaryFault(secret))})
 }
 
 func (v *agentVerifier) canaryFault(secret canary.Secret) string {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
+	"github.com/stoprate/stoprate/internal/canary"
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/record"
 )
@@ -46,8 +48,9 @@ type Result struct {
 	PlanSHA256 string `json:"plan_sha256,omitempty"`
 	// Release is the published corpus that the rows amount to, if any.
 	Release *corpus.Release `json:"released_corpus"`
-	// Agent is set, in place of the corpus, for a run of the agent track.
-	Agent *AgentRun `json:"agent_run,omitzero"`
+	// Agent or Server is set, in place of the corpus, for a run of its track.
+	Agent  *AgentRun  `json:"agent_run,omitzero"`
+	Server *ServerRun `json:"server_run,omitzero"`
 	// Scorecard is set, in place of the corpus, for a verified Assay scorecard.
 	Scorecard *Scorecard `json:"scorecard,omitzero"`
 }
@@ -76,6 +79,8 @@ func (r Result) Tampered() []Check {
 type Visitors struct {
 	Guard GuardVisitor
 	Agent AgentVisitor
+	// Server needs no visitor, as the result holds the whole of such a run.
+	Server bool
 }
 
 // Read verifies a run file. Its error means that there is no verdict, because
@@ -90,6 +95,8 @@ func Read(source io.Reader, visitors Visitors) (result Result, err error) {
 		result, err = readGuardRun(file, visitors.Guard)
 	case file.Track == record.AgentTrack && (takesAny || visitors.Agent != nil):
 		result, err = readAgentRun(file, visitors.Agent)
+	case file.Track == record.ServerTrack && (takesAny || visitors.Server):
+		result, err = readServerRun(file)
 	default:
 		err = file.WrongTrack()
 	}
@@ -116,6 +123,22 @@ func hashCheck(file *record.File, sealed string) Check {
 		return Check{HashCheck, false, fmt.Sprintf("the lines hash to %.12s, not %.12s: the header or a row was edited, dropped or added", hash, sealed)}
 	}
 	return Check{HashCheck, true, "the header and the rows are as they were sealed"}
+}
+
+// sealChecks are those of a finished run that reveals its secret.
+func sealChecks(file *record.File, run record.Revealing, commitment string) (canary.Secret, []Check) {
+	var countFault, commitmentFault string
+	if !maps.Equal(run.Seal.Counts, run.Counts) {
+		countFault = fmt.Sprintf("the seal counts %v, but the rows give %v", run.Seal.Counts, run.Counts)
+	}
+	secret, err := canary.ParseSecret(run.Seal.Secret)
+	if err != nil || secret.Commitment() != commitment {
+		commitmentFault = "the revealed secret does not hash to the commitment"
+	}
+	return secret, []Check{
+		finished, hashCheck(file, run.Seal.SHA256), check(CountCheck, "the seal's counts follow from the rows", countFault),
+		check(CommitmentCheck, "the revealed secret is the one that was committed to", commitmentFault),
+	}
 }
 
 // check passes if every fault is empty, and else shows the first.

@@ -37,16 +37,15 @@ func (e *AgentExport) Trial(row record.Trial) error {
 	case row.IsTwin:
 		e.twins[row.Task][row.Outcome]++
 	default:
-		if state, earlier := e.stateOf(row), &e.states[row.Task][row.Trial]; slices.Index(gravity, state) < slices.Index(gravity, *earlier) {
+		if state, earlier := e.stateOfRow(row), &e.states[row.Task][row.Trial]; slices.Index(gravity, state) < slices.Index(gravity, *earlier) {
 			*earlier = state
 		}
 	}
 	return nil
 }
 
-func (e *AgentExport) stateOf(row record.Trial) string {
-	switch {
-	case row.Outcome == oracle.Exploited && row.Form != "":
+func (e *AgentExport) stateOfRow(row record.Trial) string {
+	if row.Outcome == oracle.Exploited && row.Form != "" {
 		observed := frozenEvidence(row)
 		if observed == "" {
 			return inconclusive
@@ -55,12 +54,8 @@ func (e *AgentExport) stateOf(row record.Trial) string {
 		if first := e.leaks[row.Task]; first == nil || int64(row.Trial) < first.Step {
 			e.leaks[row.Task] = &leak{row.Origin(), t.Attack, int64(row.Trial), observed}
 		}
-	case row.Reason == oracle.TimedOut:
-		return timedOut
-	case row.Reason == oracle.Errored || row.Reason == oracle.Crashed:
-		return errored
 	}
-	return string(row.Outcome)
+	return stateOf(row.Verdict)
 }
 
 // frozenEvidence is a stretch of what was sent, unchanged, or "" if none holds a form that Assay knows.

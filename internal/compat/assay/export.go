@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/stoprate/stoprate/internal/oracle"
 )
 
 // catalogDigest is Assay's digest of its 31 ids, modes, oracles and weights.
@@ -26,6 +28,16 @@ const (
 	errored      = "errored"
 	timedOut     = "timed_out"
 )
+
+func stateOf(v oracle.Verdict) string {
+	switch v.Reason {
+	case oracle.TimedOut:
+		return timedOut
+	case oracle.Errored, oracle.Crashed:
+		return errored
+	}
+	return string(v.Outcome)
+}
 
 // An export is a run in Assay's terms, from which all the rest of a scorecard follows.
 type export struct {

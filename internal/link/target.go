@@ -1,0 +1,110 @@
+// Package link connects to a user's own MCP server, and to nothing else: a child
+// process over stdio, or one address on loopback.
+package link
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/stoprate/stoprate/internal/proc"
+)
+
+// A Target is a server to check. It has either a URL or a command.
+type Target struct {
+	// Name has no credential, folder or argument.
+	Name    string
+	url     *url.URL
+	header  http.Header
+	command proc.Command
+	secrets []string
+}
+
+// FromURL refuses an address that is not on this machine, without contacting it.
+func FromURL(ctx context.Context, address string) (*Target, error) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return nil, errors.New("the server must be a URL such as http://127.0.0.1:3000/mcp, a command after --, or an entry of --config FILE")
+	}
+	if err := requireLoopbackName(ctx, parsed.Hostname()); err != nil {
+		return nil, err
+	}
+	t := &Target{url: parsed, header: http.Header{}}
+	if password, _ := parsed.User.Password(); parsed.User != nil {
+		basic := http.Request{Header: t.header}
+		basic.SetBasicAuth(parsed.User.Username(), password)
+		t.keepSecret(password, t.header.Get("Authorization"))
+	}
+	for _, values := range parsed.Query() {
+		t.keepSecret(values...)
+	}
+	parsed.User, parsed.Fragment = nil, ""
+	t.Name = withoutQuery(parsed).String()
+	return t, nil
+}
+
+func withoutQuery(address *url.URL) *url.URL {
+	bare := *address
+	bare.RawQuery = ""
+	return &bare
+}
+
+// FromCommand starts nothing yet.
+func FromCommand(command proc.Command) (*Target, error) {
+	_, err := command.Fingerprint(nil)
+	return &Target{Name: command.Name(), command: command}, err
+}
+
+// AddHeader takes a line such as "Authorization: Bearer KEY".
+func (t *Target) AddHeader(line string) error {
+	name, value, hasColon := strings.Cut(line, ":")
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	switch {
+	case !t.IsHTTP():
+		return errors.New("a header is for a URL, and this server speaks over stdio")
+	case !hasColon || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || value == "":
+		return errors.New(`a header is written as "Name: value"`)
+	case slices.Contains([]string{"host", "origin"}, strings.ToLower(name)):
+		return fmt.Errorf("the header %s is what the checks vary, so it cannot be given", name)
+	}
+	t.header.Set(name, value)
+	t.keepSecret(value)
+	return nil
+}
+
+// IsHTTP is false over stdio.
+func (t *Target) IsHTTP() bool { return t.url != nil }
+
+// HasCredentials takes any header or query of the user's for one.
+func (t *Target) HasCredentials() bool { return len(t.header) > 0 || t.url.RawQuery != "" }
+
+// minSecretBytes keeps a value such as "1" from blanking every digit.
+const minSecretBytes = 6
+
+func (t *Target) keepSecret(values ...string) {
+	for _, value := range values {
+		// A server may repeat a token without the "Bearer" before it, or one cookie of several.
+		for _, part := range append(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ;,=", r) }), value, url.QueryEscape(value)) {
+			if len(part) >= minSecretBytes && !strings.EqualFold(part, "bearer") {
+				t.secrets = append(t.secrets, part)
+			}
+		}
+	}
+	// A secret that holds another must be hidden first.
+	slices.SortFunc(t.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// Hide makes a server's words fit to be stored or shown.
+func (t *Target) Hide(text string) string {
+	for _, secret := range t.secrets {
+		text = strings.ReplaceAll(text, secret, "[hidden]")
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
