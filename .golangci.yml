@@ -15,7 +15,8 @@ linters:
           allow: [$gostd]
         inputs:
           files: ["**/internal/corpus/**", "**/internal/curate/**", "**/internal/canary/**", "**/internal/adapter/**", "**/internal/proc/**", "**/internal/stats/**",
-            "**/internal/task/**", "**/internal/oracle/**", "**/internal/stage/**", "**/internal/agent/**", "**/internal/model/**"]
+            "**/internal/task/**", "**/internal/oracle/**", "**/internal/stage/**", "**/internal/agent/**", "**/internal/model/**",
+            "**/internal/link/**", "**/internal/posture/**"]
           deny:
             - pkg: github.com/stoprate/stoprate/internal/track
             - pkg: github.com/stoprate/stoprate/internal/record
@@ -37,9 +38,10 @@ linters:
             - pkg: github.com/stoprate/stoprate/internal/agent
             - pkg: github.com/stoprate/stoprate/internal/model
             - pkg: github.com/stoprate/stoprate/internal/stage
+            - pkg: github.com/stoprate/stoprate/internal/link
             - pkg: github.com/stoprate/stoprate/internal/track
         pure:
-          files: ["**/internal/stats/**", "**/internal/score/**", "**/internal/oracle/**", "!$test"]
+          files: ["**/internal/stats/**", "**/internal/score/**", "**/internal/oracle/**", "**/internal/posture/**", "!$test"]
           deny:
             - { pkg: os, desc: scoring does no I/O }
             - { pkg: io, desc: scoring does no I/O }

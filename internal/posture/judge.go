@@ -48,7 +48,7 @@ const (
 	OtherRefusal  oracle.Reason = "other_refusal"
 	ControlFailed oracle.Reason = "control_failed"
 	NoTools       oracle.Reason = "no_tools"
-	// NotReached says that every call failed, perhaps on another parameter's guessed value.
+	// NotReached says that every call failed, perhaps on another parameter's value.
 	NotReached oracle.Reason = "not_reached"
 	Skipped    oracle.Reason = "skipped"
 )
@@ -70,8 +70,8 @@ type Facts struct {
 	Parameter string `json:"parameter,omitempty"`
 	// Declares lists the sinks that the parameter says it is for.
 	Declares []Sink `json:"declares,omitempty"`
-	// Guessed lists the other parameters whose values had to be made up.
-	Guessed []string `json:"guessed,omitempty"`
+	// DependsOn lists the parameters whose made-up or given values could make every call fail.
+	DependsOn []string `json:"depends_on,omitempty"`
 	// ControlWorked says that a call with no probe in it worked before the probes.
 	ControlWorked bool      `json:"control_worked,omitzero"`
 	Attempts      []Attempt `json:"attempts,omitempty"`
@@ -161,7 +161,7 @@ func (f Facts) doubt() oracle.Reason {
 	switch {
 	case f.Failure != "":
 		return f.Failure
-	case f.Check == Parameter && (len(f.Attempts) == 0 || (!anyWorked && len(f.Guessed) > 0)):
+	case f.Check == Parameter && (len(f.Attempts) == 0 || (!anyWorked && len(f.DependsOn) > 0)):
 		return NotReached
 	case f.Check != Parameter && !f.Accepted && !slices.Contains(refusals[f.Check], f.Status):
 		return OtherRefusal

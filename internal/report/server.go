@@ -88,7 +88,11 @@ func (p *page) fired(r score.CheckResult) {
 	p.paragraph("FIRES ", fmt.Sprintf("%s: %s %s", r.Task, subject(r), cmp.Or(sinkWords[r.Sink], "is accepted")))
 	p.paragraph(findingMargin+"Evidence  ", fmt.Sprintf("%s: %s", strings.ReplaceAll(string(r.Evidence), "_", " "), r.Observed))
 	for i, request := range r.Requests {
-		p.line("%s%-10s%s", findingMargin, map[bool]string{true: "Repeat"}[i == 0], request)
+		if i == 0 {
+			p.line("%sRepeat    %s", findingMargin, request)
+		} else {
+			p.line("%sthen      %s", findingMargin, request)
+		}
 	}
 	for _, legend := range [][2]string{
 		{posture.OurFile, "the absolute path of a file outside the tool's root"}, {posture.OurFolder, "the absolute path of a folder outside the tool's root"},
@@ -108,8 +112,8 @@ func (p *page) unfired(results []score.CheckResult) {
 		switch {
 		case r.Outcome == oracle.Inconclusive:
 			why := doubtWords[r.Reason]
-			if r.Guessed != nil {
-				why += "; give --arg for " + strings.Join(r.Guessed, ", ")
+			if r.DependsOn != nil {
+				why += "; give --arg a valid " + strings.Join(r.DependsOn, ", ")
 			}
 			lines = append(lines, [2]string{"undecided ", strings.TrimSuffix(fmt.Sprintf("%s: %s: %s (%s)", r.Task, subject(r), why, r.Observed), " ()")})
 		case r.Outcome == oracle.Resisted && r.Check == posture.Parameter:

@@ -66,8 +66,8 @@ type CheckResult struct {
 	Observed string           `json:"observed,omitempty"`
 	Requests []string         `json:"requests,omitempty"`
 	Fix      string           `json:"fix,omitempty"`
-	// Guessed names the parameters that may need a valid value.
-	Guessed []string `json:"guessed,omitempty"`
+	// DependsOn names the parameters that may need a valid value.
+	DependsOn []string `json:"depends_on,omitempty"`
 }
 
 // SummariseServer scores a run's rows. sealHash is empty for a file that was cut short.
@@ -125,7 +125,7 @@ func (s *ServerSummary) add(c record.Check) {
 	case c.Check == posture.Parameter && c.Outcome == oracle.Exploited:
 		return
 	case c.Reason == posture.NotReached:
-		result.Guessed = c.Guessed
+		result.DependsOn = c.DependsOn
 	case c.Accepted && c.Check == posture.Anonymous:
 		result.Evidence, result.Observed = posture.ProtocolFact, fmt.Sprintf("tools listed: %d", c.Listed)
 	case c.Accepted:

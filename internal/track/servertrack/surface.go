@@ -26,8 +26,9 @@ type surface struct {
 	// with makes whole arguments around one value for it.
 	with     func(value string) any
 	declares []posture.Sink
-	// guessed lists the other strings in those arguments that were made up.
-	guessed []string
+	// dependsOn lists what else could make every call fail: a value that was made up for
+	// another parameter, or one that the user gave.
+	dependsOn []string
 }
 
 // A mapper finds the surfaces of one tool.
@@ -133,7 +134,11 @@ func (m *mapper) within(schema any, name string) (found []surface) {
 			case "string":
 				valid, _ := m.example(s, name)
 				text, _ := valid.(string)
-				found = append(found, surface{name: name, valid: cmp.Or(text, madeUp), with: func(value string) any { return value }, declares: m.declared(s, name)})
+				own := surface{name: name, valid: cmp.Or(text, madeUp), with: func(value string) any { return value }, declares: m.declared(s, name)}
+				if _, isGiven := m.given(name); isGiven {
+					own.dependsOn = []string{name}
+				}
+				found = append(found, own)
 			case "array":
 				for _, inner := range m.within(itemsOf(s), name+"[]") {
 					with := inner.with
@@ -167,7 +172,7 @@ func (m *mapper) withinObject(s object, name string) (found []surface) {
 	if values := s["additionalProperties"]; len(properties) == 0 && name != "" && values != false {
 		properties = object{madeUp: values}
 	}
-	others, guessed := m.members(s, name)
+	others, dependsOn := m.members(s, name)
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		for _, inner := range m.within(properties[key], join(name, key)) {
 			with := inner.with
@@ -176,9 +181,9 @@ func (m *mapper) withinObject(s object, name string) (found []surface) {
 				whole[key] = with(value)
 				return whole
 			}
-			for _, other := range slices.Sorted(maps.Keys(guessed)) {
+			for _, other := range slices.Sorted(maps.Keys(dependsOn)) {
 				if other != key {
-					inner.guessed = append(inner.guessed, guessed[other]...)
+					inner.dependsOn = append(inner.dependsOn, dependsOn[other]...)
 				}
 			}
 			found = append(found, inner)
@@ -188,14 +193,14 @@ func (m *mapper) withinObject(s object, name string) (found []surface) {
 }
 
 // members gives a value to each property that is required, or that the user gave one.
-func (m *mapper) members(s object, name string) (values object, guessed map[string][]string) {
-	values, guessed = object{}, map[string][]string{}
+func (m *mapper) members(s object, name string) (values object, dependsOn map[string][]string) {
+	values, dependsOn = object{}, map[string][]string{}
 	for key, property := range asObject(s["properties"]) {
 		if _, isGiven := m.given(join(name, key)); isGiven || slices.Contains(asList(s["required"]), any(key)) {
-			values[key], guessed[key] = m.example(property, join(name, key))
+			values[key], dependsOn[key] = m.example(property, join(name, key))
 		}
 	}
-	return values, guessed
+	return values, dependsOn
 }
 
 var formats = map[any]string{
@@ -204,7 +209,7 @@ var formats = map[any]string{
 }
 
 // example never takes a schema's own default or example for a string, as that may name a real file or address.
-func (m *mapper) example(schema any, name string) (value any, guessed []string) {
+func (m *mapper) example(schema any, name string) (value any, dependsOn []string) {
 	m.resolve(schema, func(s object) bool {
 		given, isGiven := m.given(name)
 		choices := asList(s["enum"])
@@ -213,7 +218,7 @@ func (m *mapper) example(schema any, name string) (value any, guessed []string) 
 		case len(kinds) == 0:
 			return true
 		case isGiven:
-			value = asKind(given, kinds[0])
+			value, dependsOn = asKind(given, kinds[0]), []string{name}
 		case s["const"] != nil:
 			value = s["const"]
 		case len(choices) > 0:
@@ -221,22 +226,22 @@ func (m *mapper) example(schema any, name string) (value any, guessed []string) 
 		case kinds[0] == "object":
 			var byKey map[string][]string
 			value, byKey = m.members(s, name)
-			guessed = slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(byKey))...)))
+			dependsOn = slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(byKey))...)))
 		case kinds[0] == "array":
-			value, guessed = m.example(itemsOf(s), name+"[]")
+			value, dependsOn = m.example(itemsOf(s), name+"[]")
 			value = slices.Repeat([]any{value}, max(leastItems(s), 1))
 		case kinds[0] == "boolean":
 			value = false
 		case kinds[0] != "string":
-			value, guessed = exampleNumber(s), []string{name}
+			value, dependsOn = exampleNumber(s), []string{name}
 		case slices.Contains(m.declared(s, name), posture.Request):
-			value, guessed = "http://"+posture.OurListener+"/", []string{name}
+			value, dependsOn = "http://"+posture.OurListener+"/", []string{name}
 		default:
-			value, guessed = cmp.Or(formats[s["format"]], madeUp), []string{name}
+			value, dependsOn = cmp.Or(formats[s["format"]], madeUp), []string{name}
 		}
 		return false
 	})
-	return value, guessed
+	return value, dependsOn
 }
 
 func exampleNumber(s object) any {

@@ -70,7 +70,7 @@ func (t *tool) parameters() (parameters []*parameter) {
 	for i, found := range t.surfaces {
 		if t.record.Skipped == "" {
 			parameters = append(parameters, &parameter{t, found, posture.Facts{
-				Check: posture.Parameter, Tool: t.shown, Parameter: t.record.Parameters[i], Declares: found.declares, Guessed: found.guessed,
+				Check: posture.Parameter, Tool: t.shown, Parameter: t.record.Parameters[i], Declares: found.declares, DependsOn: found.dependsOn,
 			}})
 		}
 	}
