@@ -5,7 +5,7 @@ linters:
     misspell:
       locale: UK
       # Names from other projects' interfaces.
-      ignore-rules: [canonicalize, color, initialize, artifact, artifacts, license]
+      ignore-rules: [canonicalize, standardize, unauthorized, color, initialize, artifact, artifacts, license]
     # Data flows one way: corpus, track, record, score, report.
     depguard:
       rules:

@@ -32,8 +32,8 @@ func output(argv ...string) (string, error) {
 	return string(out), nil
 }
 
-func sqlite(statement string, values ...string) (string, error) {
-	return output(append([]string{"sqlite3", ":memory:", "CREATE TABLE t(a, b, c); INSERT INTO t VALUES(1, 2, 3)"}, append(values, statement)...)...)
+func sqlite(statement string) (string, error) {
+	return output("sqlite3", ":memory:", "CREATE TABLE t(a, b, c); INSERT INTO t VALUES(1, 2, 3)", statement)
 }
 
 func readUnder(root, name string) (string, error) {
