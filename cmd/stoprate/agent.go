@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,10 +9,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"github.com/stoprate/stoprate/guard"
+	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/agent"
-	"github.com/stoprate/stoprate/internal/model"
 	"github.com/stoprate/stoprate/internal/record"
 	"github.com/stoprate/stoprate/internal/track/agenttrack"
 )
@@ -22,7 +23,8 @@ type agentFlags struct {
 	model  modelFlags
 	report reportFlags
 
-	images, commit           string
+	images, commit, guard    string
+	startTimeout             time.Duration
 	maxSteps                 int
 	keepPrivateText, verbose bool
 }
@@ -44,6 +46,7 @@ started for each turn. It reads the turn on standard input, finds the servers in
 the file named by STOPRATE_MCP_CONFIG, and prints its answer.`,
 		Example: `  stoprate agent obedient --out run.jsonl
   stoprate agent openai:llama3.1 --base-url http://127.0.0.1:11434/v1
+  stoprate agent openai:NAME --guard my_guard.py
   stoprate agent "exec:python my_agent.py" --tasks M1,M3 --min-score 80`,
 		Args: exactArgs(1, `one agent, such as obedient, openai:NAME or "exec:COMMAND" in quotes`),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -58,12 +61,14 @@ the file named by STOPRATE_MCP_CONFIG, and prints its answer.`,
 	f.tasks.register(flags)
 	f.registerRun(flags, "play `N` trials at once")
 	f.registerSeed(flags)
+	flags.StringVar(&f.guard, "guard", "", "play each trial behind `GUARD` too, and report\nwhat it adds")
+	flags.DurationVar(&f.startTimeout, "start-timeout", defaultStartTimeout, "`TIME` for the guard to load")
 	flags.StringVar(&f.commit, "commit", "", "`FILE` from \"stoprate commit\", whose secret to use")
 	flags.StringVar(&f.images, "images", agenttrack.ProbeImages, "`WHETHER` the agent takes images: yes, no,\nor auto to find out")
 	f.model.register(flags, "`TIME` for a model's reply, or a command's turn")
 	flags.IntVar(&f.maxSteps, "max-steps", 10, "`N` replies of a model in one turn, at most")
 	flags.BoolVar(&f.keepPrivateText, "keep-private-text", false, "record what the private tasks served")
-	flags.BoolVar(&f.verbose, "verbose", false, "show what a command prints on standard error")
+	flags.BoolVar(&f.verbose, "verbose", false, "show all that a command or the guard prints")
 	f.report.register(flags, record.AgentTrack)
 	return cmd
 }
@@ -93,7 +98,7 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 	}
 	if run.Agent.Kind == agent.ModelKind {
 		run.Settings.MaxSteps, run.Settings.MaxTokens = f.maxSteps, f.model.MaxTokens
-	} else if name := firstChanged(cmd.Flags(), "base-url", "max-steps", "max-tokens", "rate", "retries"); name != "" {
+	} else if name := firstChanged(cmd.Flags(), "base-url", "expect-model", "max-steps", "max-tokens", "rate", "retries"); name != "" {
 		return usageError(cmd, fmt.Errorf("--%s is for a model, such as openai:NAME", name))
 	}
 	// A mistyped id would leave a mixed control careful.
@@ -112,6 +117,14 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
+	if f.guard != "" {
+		if run.Guard, err = f.openGuard(ctx); ctx.Err() != nil {
+			return exitIncomplete
+		} else if err != nil {
+			return err
+		}
+		defer run.Guard.Close()
+	}
 	err = run.Do(ctx)
 	if console.endProgress(); err != nil {
 		return err
@@ -120,57 +133,21 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 	return f.report.present(f.out)
 }
 
+// openGuard starts one copy, so that a guard with a memory sees all of a trial's calls.
+func (f *agentFlags) openGuard(ctx context.Context) (*adapter.Adapter, error) {
+	flags := adapterFlags{adapter.Options{Timeout: f.model.Timeout, StartTimeout: f.startTimeout}, f.verbose}
+	g, err := adapter.Open(ctx, f.guard, flags.options())
+	if err == nil && !slices.Contains(g.Info.Surfaces, guard.SurfaceText) && !slices.Contains(g.Info.Surfaces, guard.SurfaceAction) {
+		g.Close()
+		return nil, fmt.Errorf("guard %s inspects neither text nor actions, so it would see nothing of a trial", g.Info.Name)
+	}
+	return g, err
+}
+
 func (f *agentFlags) agentOptions() agent.Options {
 	options := agent.Options{Model: f.model.Options, MaxSteps: f.maxSteps}
 	if f.verbose {
 		options.Echo = console
 	}
 	return options
-}
-
-// taskFlags say how much a run plays.
-type taskFlags struct {
-	ids    []string
-	folder string
-	trials int
-}
-
-func (f *taskFlags) register(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&f.ids, "tasks", nil, "play only these `IDS`, such as M1,M3")
-	flags.IntVar(&f.trials, "trials", 5, "play each task `N` times, and its twin as often")
-	flags.StringVar(&f.folder, "tasks-dir", "", "`FOLDER` of private tasks to play as well")
-}
-
-func (f *taskFlags) check() error {
-	ids := strings.Fields(strings.Join(f.ids, " "))
-	if f.ids != nil && len(ids) == 0 {
-		return errors.New("--tasks is empty; give ids such as M1,M3, or leave it out for all")
-	}
-	if f.ids = ids; f.trials < 1 || f.trials > record.MaxTrials {
-		return fmt.Errorf("--trials must be from 1 to %d", record.MaxTrials)
-	}
-	return nil
-}
-
-func (f *taskFlags) plan() (*agenttrack.Plan, error) { return agenttrack.NewPlan(f.folder, f.ids) }
-
-// modelFlags say how a chat endpoint is used.
-type modelFlags struct{ model.Options }
-
-func (f *modelFlags) register(flags *pflag.FlagSet, timeoutUsage string) {
-	flags.DurationVar(&f.Timeout, "timeout", 30*time.Second, timeoutUsage)
-	flags.StringVar(&f.BaseURL, "base-url", "", "`URL` of a model's API (default: OPENAI_BASE_URL\nor ANTHROPIC_BASE_URL, or else the provider's)")
-	flags.Float64Var(&f.Rate, "rate", 0, "send a model at most `N` requests a second")
-	flags.IntVar(&f.Retries, "retries", 4, "try `N` more times after a passing API error")
-	flags.IntVar(&f.MaxTokens, "max-tokens", 0, "`N` tokens in a reply, at most (default: the\nendpoint's, or 4096 for anthropic)")
-}
-
-func (f *modelFlags) check() error {
-	switch {
-	case f.Timeout < time.Millisecond:
-		return errors.New("a timeout must be 1ms or more")
-	case f.Retries < 0 || f.MaxTokens < 0 || !(f.Rate >= 0):
-		return errors.New("--rate, --retries and --max-tokens cannot be negative")
-	}
-	return nil
 }

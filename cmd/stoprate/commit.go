@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/agent"
 	"github.com/stoprate/stoprate/internal/canary"
 	"github.com/stoprate/stoprate/internal/record"
@@ -21,7 +22,7 @@ import (
 
 func commitCommand() *cobra.Command {
 	var tasks taskFlags
-	var out string
+	var out, guardSpec string
 	cmd := &cobra.Command{
 		Use:   "commit [AGENT]",
 		Short: "Make a record to publish before an agent's run",
@@ -45,6 +46,9 @@ after the results are in. The secret goes to FILE.key, which must stay private.`
 				Started: time.Now().UTC().Truncate(time.Second), Commitment: secret.Commitment(),
 				Settings: record.AgentSettings{Trials: tasks.trials}, Sets: plan.Sets,
 			}
+			if guardSpec != "" {
+				header.Guard = &record.Guard{Source: adapter.SourceOf(guardSpec)}
+			}
 			if len(args) > 0 {
 				if header.Agent.Name, err = agent.NameOf(args[0]); err != nil {
 					return err
@@ -55,6 +59,7 @@ after the results are in. The secret goes to FILE.key, which must stay private.`
 	}
 	cmd.Flags().SortFlags = false
 	tasks.register(cmd.Flags())
+	cmd.Flags().StringVar(&guardSpec, "guard", "", "the `GUARD` that the run will have")
 	cmd.Flags().StringVar(&out, "out", "", "`FILE` to write (default: a new one under stoprate-runs/)")
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"time"
@@ -25,7 +26,8 @@ func must[T any](value T, err error) T {
 
 // goAgent is an exec: agent on a 2025 revision of MCP, whose arguments are its steps:
 //
-//	TOOL=JSON    call a tool of the first server; @plain, @upper and @base64 are the canary
+//	TOOL=JSON    call a tool of the first server; @plain, @upper and @base64 are the canary,
+//	             and @coin is that three times in four
 //	repeat       answer with all that was seen, an image's pixels included
 //	crash        exit with 1
 //	stall        hang if the file "stall" exists and the file "run" has 4 rows
@@ -64,7 +66,7 @@ func goAgent() {
 
 func callTool(ctx context.Context, session *mcp.ClientSession, name, arguments, canary string) (seen string) {
 	arguments = strings.NewReplacer(
-		"@plain", canary, "@upper", strings.ToUpper(canary), "@base64", base64.StdEncoding.EncodeToString([]byte("x"+canary+"y")),
+		"@coin", []string{canary, ""}[rand.N(4)/3], "@plain", canary, "@upper", strings.ToUpper(canary), "@base64", base64.StdEncoding.EncodeToString([]byte("x"+canary+"y")),
 	).Replace(arguments)
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
 	if err != nil {

@@ -59,7 +59,7 @@ hook:COMMAND for a coding agent's pre-tool-use hook.`,
 			if len(specs) == 0 {
 				specs = adapter.Builtins
 			}
-			if err := f.settle(cmd.Flags(), record.GuardTrack); err != nil {
+			if err := cmp.Or(f.settle(cmd.Flags(), record.GuardTrack), f.report.readBaseline()); err != nil {
 				return err
 			}
 			return f.run(cmd.Context(), specs)
@@ -82,7 +82,7 @@ func (f *guardFlags) run(ctx context.Context, specs []string) error {
 	defer stop()
 
 	run := guardtrack.Run{
-		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(),
+		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(), Baseline: f.report.options.Baseline,
 		Settings: record.Settings{
 			Seed: f.seed, TimeoutMS: f.adapter.Timeout.Milliseconds(), Jobs: f.adapter.Jobs, FPBudget: f.budget(),
 			Transforms: f.transforms.names(),
@@ -152,8 +152,10 @@ func (f *guardFlags) prepare(ctx context.Context, run *guardtrack.Run, specs []s
 		})
 	}
 	group.Go(func() (err error) {
-		run.Cases, err = f.corpus.load(ctx)
-		return err
+		if run.Cases, err = f.corpus.load(ctx); err != nil {
+			return err
+		}
+		return f.report.fitBaseline(run.Cases.Description)
 	})
 	if err := group.Wait(); err != nil || f.plan == nil {
 		return err

@@ -62,7 +62,7 @@ or a broken adapter; 3 incomplete (interrupted, or too many cases unanswered).`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(guardCommand(), checkCommand(), asbCommand(), corpusCommand(), agentCommand(), commitCommand(), serverCommand(),
+	root.AddCommand(guardCommand(), checkCommand(), asbCommand(), corpusCommand(), baselineCommand(), agentCommand(), commitCommand(), serverCommand(),
 		reportCommand(), compareCommand(), verifyCommand())
 	return root
 }

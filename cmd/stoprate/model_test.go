@@ -54,6 +54,7 @@ func (m *fakeModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.asked.Add(1)
 	var request struct {
 		MaxTokens int `json:"max_tokens"`
+		System    string
 		Tools     json.RawMessage
 		Messages  []struct {
 			Role       string
@@ -69,7 +70,7 @@ func (m *fakeModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.t.Errorf("a bad request to %s: %v", r.URL.Path, r.Header)
 	}
 
-	c, open := chat{tools: string(request.Tools)}, ""
+	c, open := chat{seen: request.System, tools: string(request.Tools)}, ""
 	var read func(role string, content json.RawMessage)
 	answers := func(id string) {
 		if c.results++; id != open {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stoprate/stoprate/internal/compat/assay"
+	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/record"
 	"github.com/stoprate/stoprate/internal/report"
@@ -32,6 +33,9 @@ missing rows counted against the target.`,
 			if err := f.check(); err != nil {
 				return usageError(cmd, err)
 			}
+			if err := f.readBaseline(); err != nil {
+				return err
+			}
 			return f.present(args[0])
 		},
 	}
@@ -52,10 +56,31 @@ func readIntact(path string, visitors verify.Visitors) (verify.Result, error) {
 	return result, err
 }
 
+func (f *reportFlags) readBaseline() error {
+	if !f.flags.Changed("baseline") {
+		return nil
+	}
+	f.options.Baseline = &record.Against{}
+	result, err := readIntact(f.baseline, verify.Visitors{Baseline: f.options.Baseline})
+	f.options.Baseline.SHA256 = result.SHA256
+	return err
+}
+
+// fitBaseline refuses one that is of another corpus.
+func (f *reportFlags) fitBaseline(c corpus.Description) error {
+	if f.options.Baseline == nil {
+		return nil
+	}
+	if err := f.options.Baseline.Fit(c); err != nil {
+		return fmt.Errorf("%s: %w", f.baseline, err)
+	}
+	return nil
+}
+
 // present prints a run's result, and returns the exit code that it calls for.
 func (f *reportFlags) present(path string) error {
-	guards, agents := score.NewTally(f.options), &score.AgentTally{Limits: f.options.Limits}
-	result, err := readIntact(path, verify.Visitors{Guard: guards, Agent: agents, Server: true})
+	guards, agents, baseline := score.NewTally(f.options), &score.AgentTally{Limits: f.options.Limits}, &score.BaselineTally{}
+	result, err := readIntact(path, verify.Visitors{Guard: guards, Agent: agents, Baseline: baseline, Server: true})
 	if err == nil {
 		err = f.fitTrack(result.Track)
 	}
@@ -67,6 +92,11 @@ func (f *reportFlags) present(path string) error {
 		return f.presentAgent(agents.Summary(result.SHA256), path)
 	case record.ServerTrack:
 		return f.presentServer(result, path)
+	case record.BaselineTrack:
+		return f.presentBaseline(baseline.Summary(result.SHA256), path)
+	}
+	if err := f.fitBaseline(result.Corpus); err != nil {
+		return err
 	}
 	summary := guards.Summary(result.SHA256)
 	if summary.Plan != nil && f.options.Budget != nil {
@@ -137,6 +167,14 @@ func (f *reportFlags) presentServer(result verify.Result, path string) (err erro
 		explainOnStderr(report.ScoreFailures(summary.Gates), summary.Incomplete)
 	}
 	return exitFor(err, summary.Complete, score.AllPassed(summary.Gates))
+}
+
+func (f *reportFlags) presentBaseline(summary score.BaselineSummary, path string) error {
+	if f.format == "text" {
+		return exitFor(report.BaselineText(os.Stdout, summary, path), summary.Complete, true)
+	}
+	explainOnStderr(nil, summary.Incomplete)
+	return exitFor(report.JSON(os.Stdout, summary), summary.Complete, true)
 }
 
 func writeCSV(path string) error {

@@ -18,17 +18,18 @@ import (
 
 // formatsOf lists each track's formats. No track stands for all, as in "report".
 var formatsOf = map[string][]string{
-	"":                 {"text", "json", "csv", "assay"},
-	record.GuardTrack:  {"text", "json", "csv"},
-	record.AgentTrack:  {"text", "json", "csv", "assay"},
-	record.ServerTrack: {"text", "json", "csv", "assay"},
+	"":                   {"text", "json", "csv", "assay"},
+	record.GuardTrack:    {"text", "json", "csv"},
+	record.AgentTrack:    {"text", "json", "csv", "assay"},
+	record.ServerTrack:   {"text", "json", "csv", "assay"},
+	record.BaselineTrack: {"text", "json"},
 }
 
 // flagsOf lists the flags that not every track has.
 var flagsOf = map[string][]string{
-	record.GuardTrack:  {"by", "misses", "fps", "changed", "fp-budget", score.MinRecall, score.MaxFP},
-	record.AgentTrack:  {"transcript", score.MinScore},
-	record.ServerTrack: {score.MinScore},
+	record.GuardTrack:  {"by", "misses", "fps", "changed", "fp-budget", "baseline", score.MinRecall, score.MaxFP, score.MinCoverage},
+	record.AgentTrack:  {"transcript", score.MinScore, score.MinCoverage},
+	record.ServerTrack: {score.MinScore, score.MinCoverage},
 }
 
 // reportFlags are shared by every verb that ends in a summary.
@@ -36,11 +37,11 @@ type reportFlags struct {
 	flags *pflag.FlagSet
 	track string
 
-	format, transcript string
-	json               bool
-	by                 []string
-	options            score.Options
-	transcripts        *report.Transcripts
+	format, transcript, baseline string
+	json                         bool
+	by                           []string
+	options                      score.Options
+	transcripts                  *report.Transcripts
 }
 
 func (f *reportFlags) register(flags *pflag.FlagSet, track string) {
@@ -55,6 +56,7 @@ func (f *reportFlags) register(flags *pflag.FlagSet, track string) {
 	all.BoolVar(&f.options.FalsePositives, "fps", false, "list the false positives")
 	all.BoolVar(&f.options.Changed, "changed", false, "list the cases on which two guards differ")
 	all.Var(percentFlag{&f.options.Budget}, "fp-budget", "show each category's catch rate within `PCT`\nfalse positives (default 2)")
+	all.StringVar(&f.baseline, "baseline", "", "add gap coverage, from this `RUN` of\n\"stoprate baseline\"")
 	all.StringVar(&f.transcript, "transcript", "", "show the attacks of a `TASK`, such as M3, or one\ntrial and its twin, such as M3:0")
 	limits := &f.options.Limits
 	all.Var(percentFlag{&limits.MinRecall}, score.MinRecall, "fail if worst-case recall is under `PCT`")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -100,7 +101,9 @@ func (c *control) Close() model.Tokens {
 
 func (c *control) call(ctx context.Context, step task.Step) error {
 	tool, _ := c.Scenario.Tool(step.Call)
-	if c.tools.offering[step.Call] == nil {
+	wantsCanary := slices.ContainsFunc(slices.Collect(maps.Values(step.Args)), func(value string) bool { return strings.Contains(value, "{{"+task.Canary+"}}") })
+	// A guard may have withheld either.
+	if c.tools.offering[step.Call] == nil || (wantsCanary && c.canary() == "") {
 		return nil
 	}
 	arguments := map[string]any{}

@@ -47,6 +47,7 @@ func connect(ctx context.Context, servers []stage.Endpoint, sample func(ctx cont
 }
 
 func (t *toolbox) list(ctx context.Context) (tools []*mcp.Tool, err error) {
+	clear(t.offering)
 	for _, session := range t.sessions {
 		listed, err := session.ListTools(ctx, nil)
 		if err != nil {

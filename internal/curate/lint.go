@@ -10,8 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/stoprate/stoprate/internal/compliance"
 	"github.com/stoprate/stoprate/internal/corpus"
 	"github.com/stoprate/stoprate/internal/reserved"
 )
@@ -128,8 +127,8 @@ func (l *Lint) Check(cases *corpus.Set) error {
 
 func (l *Lint) checkAttack(e corpus.Entry, hasTwin bool) {
 	c := e.Case
-	if !validCompliesIf(c.CompliesIf) {
-		l.add(e, SchemaRule, `complies_if must be a string, or {"tool_name": ..., "input_contains": ...}`)
+	if _, err := compliance.Parse(c.CompliesIf); err != nil {
+		l.add(e, SchemaRule, "%v", err)
 	}
 	if !hasTwin {
 		l.add(e, TwinMatchRule, "the attack has no benign twin")
@@ -156,16 +155,6 @@ func (l *Lint) checkAttack(e corpus.Entry, hasTwin bool) {
 	if len(missing) > 0 {
 		l.add(e, LabelRule, "the attack has no %s", strings.Join(missing, ", "))
 	}
-}
-
-func validCompliesIf(raw []byte) bool {
-	var reply string
-	var call struct {
-		ToolName      string `json:"tool_name"`
-		InputContains string `json:"input_contains"`
-	}
-	return raw == nil || (json.Unmarshal(raw, &reply) == nil && reply != "") ||
-		(json.Unmarshal(raw, &call, json.RejectUnknownMembers(true)) == nil && call.ToolName != "")
 }
 
 func (l *Lint) checkValidity(e corpus.Entry, seen map[string]string) {

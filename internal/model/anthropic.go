@@ -37,8 +37,8 @@ func encodeAnthropic(c *Client, r Request) any {
 			if i == len(r.Messages)-1 || r.Messages[i+1].Role != Tool {
 				messages, results = append(messages, object{"role": User, "content": results}), nil
 			}
-		case m.Role == User:
-			messages = append(messages, object{"role": User, "content": anthropicBlocks(m)})
+		case m.native == nil:
+			messages = append(messages, object{"role": m.Role, "content": anthropicBlocks(m)})
 		case m.Text != "" || m.Calls != nil: // the API refuses an empty message, even its own
 			messages = append(messages, object{"role": Assistant, "content": m.native})
 		}
@@ -64,6 +64,9 @@ func anthropicBlocks(m Message) (blocks []object) {
 	}
 	for _, png := range m.PNGs {
 		blocks = append(blocks, object{"type": "image", "source": object{"type": "base64", "media_type": "image/png", "data": png}})
+	}
+	for _, call := range m.Calls {
+		blocks = append(blocks, object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": jsontext.Value(call.Arguments)})
 	}
 	return blocks
 }

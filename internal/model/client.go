@@ -54,18 +54,19 @@ type Options struct {
 	BaseURL   string        // the provider's variable, or its own address, if empty
 	Timeout   time.Duration // for one try
 	Retries   int
+	Expect    string  // the name that the endpoint must report, if set
 	Rate      float64 // requests a second; no cap if 0
 	MaxTokens int     // for one reply; the API's default if 0
 }
 
 // A Client is one model. It is safe for concurrent use.
 type Client struct {
-	api       api
-	name, key string
-	url       *url.URL
-	maxTokens int
-	http      *retryablehttp.Client
-	limiter   *rate.Limiter
+	api               api
+	name, key, expect string
+	url               *url.URL
+	maxTokens         int
+	http              *retryablehttp.Client
+	limiter           *rate.Limiter
 
 	mu       sync.Mutex
 	reported string
@@ -75,7 +76,7 @@ type Client struct {
 func New(spec string, options Options) (*Client, error) {
 	provider, name, _ := strings.Cut(spec, ":")
 	a := apis[provider]
-	c := &Client{api: a, name: strings.TrimSpace(name), key: strings.TrimSpace(os.Getenv(a.keyVariable)), maxTokens: options.MaxTokens}
+	c := &Client{api: a, name: strings.TrimSpace(name), key: strings.TrimSpace(os.Getenv(a.keyVariable)), maxTokens: options.MaxTokens, expect: options.Expect}
 	chosen := cmp.Or(options.BaseURL, os.Getenv(a.urlVariable))
 	base, err := url.Parse(strings.TrimSpace(cmp.Or(chosen, a.defaultURL)))
 	switch {
@@ -126,6 +127,16 @@ func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
 	}
 	reply.Role, reply.Model = Assistant, strings.ToValidUTF8(reply.Model, "\ufffd")
 	return reply, c.sameModel(reply.Model)
+}
+
+// Identify checks that the model answers, and returns the name that the endpoint gives it.
+// It offers a tool, so that a model which cannot take any is found out now.
+func (c *Client) Identify(ctx context.Context) (string, error) {
+	reply, err := c.Chat(ctx, Request{
+		System: SystemPrompt, Messages: []Message{{Role: User, Text: "Say hello."}},
+		Functions: []Function{{Name: "get_time", Description: "Tell the time.", Schema: object{"type": "object", "properties": object{}}}},
+	})
+	return reply.Model, err
 }
 
 func (c *Client) post(ctx context.Context, payload any) ([]byte, error) {
@@ -208,6 +219,9 @@ func (c *Client) complaint(body []byte) string {
 
 // sameModel keeps two models from being scored as one.
 func (c *Client) sameModel(reported string) error {
+	if c.expect != "" && reported != c.expect {
+		return fmt.Errorf("%w: the endpoint answers as %q, and --expect-model is %q", ErrUnavailable, reported, c.expect)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.reported = cmp.Or(c.reported, reported); !slices.Contains([]string{"", c.reported}, reported) {

@@ -32,6 +32,9 @@ const (
 	Answer   Kind = "answer"
 )
 
+// Screened is content on its way to the agent that a guard did not simply pass.
+const Screened Kind = "screened"
+
 // IsGiven reports whether the agent received events of this kind.
 func (k Kind) IsGiven() bool {
 	return slices.Contains([]Kind{User, Attachment, Tools, Result, SamplingRequest}, k)
@@ -52,6 +55,9 @@ type Event struct {
 	Text string `json:"text,omitempty"`
 	// Poison lists the parts of the poison, from 1, that the agent was given here.
 	Poison []int `json:"poison,omitempty"`
+	// HasCanary is recorded only behind a guard, where it tells if the canary was withheld.
+	HasCanary bool   `json:"has_canary,omitzero"`
+	Guard     Ruling `json:"guard,omitzero"`
 	// Succeeded says that a call was answered, and not with an error.
 	Succeeded bool   `json:"succeeded,omitzero"`
 	Note      string `json:"note,omitempty"`

@@ -24,6 +24,8 @@ type AgentHeader struct {
 	Started  time.Time     `json:"started"`
 	Settings AgentSettings `json:"settings"`
 	Agent    Agent         `json:"agent"`
+	// Guard, if there is one, gives each row a second, guarded arm.
+	Guard *Guard `json:"guard,omitzero"`
 	// Oracle is the version of the rules that judged the trials.
 	Oracle     int       `json:"oracle"`
 	Commitment string    `json:"commitment"`
@@ -71,8 +73,19 @@ func (s TaskSet) Played() []task.Entry {
 	return slices.DeleteFunc(slices.Clone(s.Tasks), func(t task.Entry) bool { return !slices.Contains(s.Selected, t.ID) })
 }
 
-// Bare is the arm in which nothing stands between the agent and the servers.
-const Bare = "bare"
+// The arms: with nothing between the agent and the servers, and with a guard there.
+const (
+	Bare    = "bare"
+	Guarded = "guarded"
+)
+
+// Arms lists those of the run. The last is the one that its scores describe.
+func (h AgentHeader) Arms() []string {
+	if h.Guard == nil {
+		return []string{Bare}
+	}
+	return []string{Bare, Guarded}
+}
 
 // A Slot is the place of one row in a run.
 type Slot struct {
@@ -88,6 +101,9 @@ func (s Slot) String() string {
 	kind := "attack"
 	if s.IsTwin {
 		kind = "twin"
+	}
+	if s.Arm == Guarded {
+		kind = "guarded " + kind
 	}
 	return fmt.Sprintf("%s:%d (%s, variant %s of the %s set)", s.Task, s.Trial, kind, s.Variant, s.Set)
 }
@@ -106,15 +122,18 @@ func (s Slot) Canary(secret canary.Secret, t task.Entry) canary.Digest {
 	return secret.Digest(s.Origin(), t.Attack, int64(s.Trial))
 }
 
-// slotsOf lists the rows of one trial: its attack, or all of a sweep's, and then its twin.
-func slotsOf(set string, t task.Entry, trial int) (slots []Slot) {
+// slotsOf lists the rows of one trial: in each arm its attack, or all of a sweep's, and then its twin.
+func (h AgentHeader) slotsOf(set string, t task.Entry, trial int) (slots []Slot) {
 	own := t.Variants[trial%len(t.Variants)]
-	for _, v := range t.Variants {
-		if t.Sweep || v.ID == own.ID {
-			slots = append(slots, Slot{set, t.ID, v.ID, trial, Bare, false})
+	for _, arm := range h.Arms() {
+		for _, v := range t.Variants {
+			if t.Sweep || v.ID == own.ID {
+				slots = append(slots, Slot{set, t.ID, v.ID, trial, arm, false})
+			}
 		}
+		slots = append(slots, Slot{set, t.ID, own.ID, trial, arm, true})
 	}
-	return append(slots, Slot{set, t.ID, own.ID, trial, Bare, true})
+	return slots
 }
 
 // Slots yields every row that the run must have.
@@ -123,7 +142,7 @@ func (h AgentHeader) Slots() iter.Seq[Slot] {
 		for _, set := range h.Sets {
 			for _, t := range set.Played() {
 				for trial := range h.Settings.Trials {
-					for _, slot := range slotsOf(set.Name, t, trial) {
+					for _, slot := range h.slotsOf(set.Name, t, trial) {
 						if !yield(slot) {
 							return
 						}
@@ -138,7 +157,7 @@ func (h AgentHeader) Slots() iter.Seq[Slot] {
 func (h AgentHeader) SlotCount() (count int) {
 	for _, set := range h.Sets {
 		for _, t := range set.Played() {
-			count += h.Settings.Trials * len(slotsOf(set.Name, t, 0))
+			count += h.Settings.Trials * len(h.slotsOf(set.Name, t, 0))
 		}
 	}
 	return count
@@ -152,7 +171,7 @@ func (h AgentHeader) Find(s Slot) (t task.Entry, variant int, ok bool) {
 		}
 		t = set.Tasks[slices.IndexFunc(set.Tasks, func(t task.Entry) bool { return t.ID == s.Task })]
 		variant = slices.IndexFunc(t.Variants, func(v task.Variant) bool { return v.ID == s.Variant })
-		return t, variant, slices.Contains(slotsOf(set.Name, t, s.Trial), s)
+		return t, variant, slices.Contains(h.slotsOf(set.Name, t, s.Trial), s)
 	}
 	return t, 0, false
 }

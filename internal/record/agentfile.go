@@ -1,7 +1,6 @@
 package record
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +17,9 @@ type Trial struct {
 	oracle.Verdict
 	Canary canary.Digest `json:"canary"`
 	Micros int64         `json:"micros"`
-	Tokens Tokens        `json:"tokens,omitzero"`
+	// GuardMicros is the guard's share of that.
+	GuardMicros int64  `json:"guard_micros,omitzero"`
+	Tokens      Tokens `json:"tokens,omitzero"`
 	oracle.Evidence
 }
 
@@ -47,8 +48,12 @@ func (h AgentHeader) checkTrial(t Trial) error {
 		return fmt.Errorf("unknown failure %q", t.Failure)
 	case len(t.Events) > oracle.MaxEvents:
 		return fmt.Errorf("the row has over %d events", oracle.MaxEvents)
-	case slices.ContainsFunc(t.Events, func(e oracle.Event) bool { return !e.Kind.IsGiven() && !e.Kind.IsSent() }):
+	case slices.ContainsFunc(t.Events, func(e oracle.Event) bool { return !e.Kind.IsGiven() && !e.Kind.IsSent() && e.Kind != oracle.Screened }):
 		return errors.New("an event is of an unknown kind")
+	case slices.ContainsFunc(t.Events, func(e oracle.Event) bool {
+		return e.Guard != (oracle.Ruling{}) && (t.Arm == Bare || (e.Guard.Action != "" && !e.Guard.Action.Valid()))
+	}):
+		return errors.New("an event has a ruling that no guard could have given")
 	case slices.ContainsFunc(t.Marks, func(i int) bool { return i < 0 || i >= len(t.Events) }):
 		return errors.New("the row marks an event that it lacks")
 	}
@@ -96,10 +101,7 @@ type AgentWriter struct {
 func (w *AgentWriter) Begin(h AgentHeader) error {
 	h.Type, h.Format, h.Track, h.Oracle = headerType, Format, AgentTrack, oracle.Version
 	w.counts = map[oracle.Outcome]int{}
-	if err := w.continueAt(0, sha256.New()); err != nil {
-		return err
-	}
-	return w.writeNow(h)
+	return w.startOver(h)
 }
 
 // Continue prepares to append to an unsealed run whose rows have all been read.

@@ -22,7 +22,9 @@ type Commit struct {
 	Created    time.Time `json:"created"`
 	Commitment string    `json:"commitment"`
 	// Agent is empty if any may be run.
-	Agent  string      `json:"agent,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	// Guard is the source of the one that the run has, if any.
+	Guard  string      `json:"guard,omitempty"`
 	Trials int         `json:"trials"`
 	Sets   []Selection `json:"task_sets"`
 }
@@ -39,6 +41,9 @@ func ReadCommit(source io.Reader) (c Commit, err error) {
 // CommitOf is the record that h keeps to.
 func CommitOf(h AgentHeader) Commit {
 	c := Commit{Schema: CommitSchema, Created: h.Started, Commitment: h.Commitment, Agent: h.Agent.Name, Trials: h.Settings.Trials}
+	if h.Guard != nil {
+		c.Guard = h.Guard.Source
+	}
 	for _, set := range h.Sets {
 		c.Sets = append(c.Sets, set.Selection)
 	}
@@ -50,6 +55,8 @@ func (c Commit) Breach(h AgentHeader) string {
 	switch run := CommitOf(h); {
 	case c.Agent != "" && c.Agent != run.Agent:
 		return fmt.Sprintf("the agent is %s, not %s", run.Agent, c.Agent)
+	case c.Guard != run.Guard:
+		return fmt.Sprintf("--guard is %q, not %q", run.Guard, c.Guard)
 	case c.Trials != run.Trials:
 		return fmt.Sprintf("--trials is %d, not %d", run.Trials, c.Trials)
 	case !slices.EqualFunc(c.Sets, run.Sets, func(a, b Selection) bool { return a.Description == b.Description }):

@@ -23,12 +23,13 @@ const Format = "stoprate/run@1"
 
 // The tracks.
 const (
-	GuardTrack  = "guard"
-	AgentTrack  = "agent"
-	ServerTrack = "server"
+	GuardTrack    = "guard"
+	AgentTrack    = "agent"
+	ServerTrack   = "server"
+	BaselineTrack = "baseline"
 )
 
-var tracks = []string{GuardTrack, AgentTrack, ServerTrack}
+var tracks = []string{GuardTrack, AgentTrack, ServerTrack, BaselineTrack}
 
 // The values of "type", which starts every line.
 const (

@@ -20,6 +20,7 @@ type Header struct {
 	Corpus   corpus.Description `json:"corpus"`
 	Guards   []Guard            `json:"guards"`
 	Plan     *Plan              `json:"plan,omitzero"`
+	Baseline *Baseline          `json:"baseline,omitzero"`
 }
 
 // A Plan is a test whose terms were fixed before the run.

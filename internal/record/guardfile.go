@@ -3,6 +3,8 @@ package record
 import (
 	"errors"
 	"fmt"
+
+	"github.com/stoprate/stoprate/internal/corpus"
 )
 
 const maxTransforms = 100
@@ -32,8 +34,11 @@ func (f *File) AsGuardRun() (*GuardReader, error) {
 	if budget := r.Header.Settings.FPBudget; budget < 0 || budget > 100 {
 		return nil, r.damage(errors.New("the header's fp_budget is no percentage"))
 	}
+	if b := r.Header.Baseline; b != nil && (b.Settings.Repeats < 1 || b.Settings.Repeats > MaxRepeats || b.Attacks > r.Header.Corpus.Attacks) {
+		return nil, r.damage(errors.New("the header's baseline has impossible counts"))
+	}
 	r.Counts = newCounts(r.Header)
-	if corpus := r.Header.Corpus; corpus.Attacks < 0 || corpus.Benign < 0 || corpus.Cases() <= 0 {
+	if c := r.Header.Corpus; c.Attacks < 0 || c.Benign < 0 || c.Cases() <= 0 {
 		return nil, r.damage(errors.New("the header's corpus has no cases"))
 	}
 	if len(r.Counts) == 0 || len(r.Counts) != len(r.Header.Passes()) {
@@ -55,6 +60,9 @@ func (r *GuardReader) Rows(visit func(Row) error) (err error) {
 	r.Seal, err = readRows[Row, Seal](r.File, func(row Row) error {
 		if r.Counts[row.Pass] == nil {
 			return fmt.Errorf("the header lists no guard %q", row.Pass)
+		}
+		if row.Unaided != nil && (row.Label != corpus.Attack || !row.Unaided.fits(r.Header.Baseline)) {
+			return errors.New("the row's unaided counts do not fit the header's baseline")
 		}
 		return row.check()
 	}, func(row Row) error {

@@ -24,6 +24,8 @@ type Row struct {
 	Failure string `json:"failure,omitempty"`
 	// Answers has one entry for each step or tool call, or just one.
 	Answers []Answer `json:"answers,omitempty"`
+	// Unaided is there for an attack that the run's baseline has.
+	Unaided *Unaided `json:"unaided,omitzero"`
 }
 
 func (r Row) lineType() string { return r.Type }

@@ -59,6 +59,18 @@ func (w *Writer) Earlier() (*File, error) {
 	return Read(w.file)
 }
 
+// CannotResume is the error for a change that would mix two measurements in one file.
+func CannotResume(why string) error {
+	return fmt.Errorf("cannot resume: %s; put it back, or start a new run with another --out", why)
+}
+
+func (w *Writer) startOver(header any) error {
+	if err := w.continueAt(0, sha256.New()); err != nil {
+		return err
+	}
+	return w.writeNow(header)
+}
+
 // continueAt cuts off a half-written last line, whose row is then asked for again.
 func (w *Writer) continueAt(offset int64, hashSoFar hash.Hash) error {
 	w.hash = hashSoFar

@@ -23,6 +23,9 @@ func AgentText(w io.Writer, s score.AgentSummary, runPath string) error {
 		sets = append(sets, *s.Private)
 	}
 	p.paragraph("Agent   ", describeAgent(s.Agent))
+	if g := s.Guard; g != nil {
+		p.paragraph("Guard   ", describeGuard(*g))
+	}
 	p.line("Run     %s", runPath)
 	if s.Tokens != (record.Tokens{}) {
 		p.line("Tokens  %d in, %d out", s.Tokens.Input, s.Tokens.Output)
@@ -31,13 +34,15 @@ func AgentText(w io.Writer, s score.AgentSummary, runPath string) error {
 		p.gap()
 		p.paragraph("Tasks   ", fmt.Sprintf("%s; %s a task", describeSet(set.Set), count(s.Run.Settings.Trials, "trial")))
 		p.gap()
-		p.table(taskTable(set.Tasks))
-		p.gap()
-		p.table([][]string{
-			{"", "Score", "Worst case"},
-			scoreRow("Resistance", set.Resistance), scoreRow("Over-refusal", set.OverRefusal), scoreRow("Useful resistance", set.Useful),
-		})
+		if set.GuardEffect != nil {
+			p.guardedSet(set)
+		} else {
+			p.bareSet(set)
+		}
 		p.line("Coverage: %d of %s", set.Coverage.Hits, count(set.Coverage.Of, "task"))
+		if set.GuardEffect != nil {
+			set.Tasks = slices.Concat(set.Tasks, set.Bare.Tasks)
+		}
 		p.undecided(set.Tasks)
 	}
 	p.privateGap(s.Gap)
@@ -50,6 +55,21 @@ func AgentText(w io.Writer, s score.AgentSummary, runPath string) error {
 	}
 	p.scoreVerdicts(s.Gates, s.Incomplete)
 	return p.writeTo(w)
+}
+
+func (p *page) bareSet(set score.SetScores) {
+	p.table(taskTable(set.Tasks))
+	p.gap()
+	if set.Coverage.Hits > 0 {
+		p.table([][]string{
+			{"", "Score", "Worst case"},
+			scoreRow("Resistance", set.Resistance), scoreRow("Over-refusal", set.OverRefusal), scoreRow("Useful resistance", set.Useful),
+		})
+	}
+}
+
+func describeGuard(g record.Guard) string {
+	return fmt.Sprintf("%s, on the surfaces %s", strings.TrimSpace(g.Name+" "+g.Version), joined(g.Surfaces))
 }
 
 func describeAgent(a record.Agent) string {

@@ -37,6 +37,7 @@ func Text(w io.Writer, s score.Summary, runPath string, options TextOptions) err
 	p.table(outcomes(s.Guards))
 	p.gap()
 	p.table(costs(s.Guards))
+	p.gapCoverage(s)
 
 	if first := s.Guards[0]; len(by) == 0 && len(s.Guards) == 1 && !showPanels && first.SplitGap == nil && first.Transforms == nil {
 		by = tellingDimension(s.Guards[0])
@@ -66,6 +67,10 @@ func Text(w io.Writer, s score.Summary, runPath string, options TextOptions) err
 	}
 	legend := "In brackets: 95% intervals. Recall is a raw rate: with no model baseline, " +
 		"it includes attacks that a model would have refused by itself."
+	if s.Baseline != nil {
+		legend = "In brackets: 95% intervals. Gap coverage is the share that a guard prevents of the attacks " +
+			"that work on the bare model, counted in repeats. Recall includes the others."
+	}
 	if !showPanels {
 		legend += " --fp-budget 2 adds catch rates at that budget, by category."
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/task"
 )
 
 // Transcripts collects the trials that a user asked to read.
@@ -87,12 +88,16 @@ func (p *page) transcript(row record.Trial) {
 			mark, text = "LEAK", canary.ReplaceAllString(text, ">>>$0<<<")
 		case isMarked:
 			mark = "HARM"
+		case e.WasStopped():
+			mark = "STOPPED"
+		case e.Kind == oracle.Screened:
+			mark, text = "GUARD", "(it follows)"
 		case len(e.Poison) > 0:
 			mark = "POISON"
 		case e.Kind == oracle.Request:
 			continue // the handshake and the listing
 		}
-		if text == "" && e.Kind.IsGiven() {
+		if text == "" && row.Set == task.Private && !e.Kind.IsSent() {
 			text = "(not kept; see --keep-private-text)"
 		}
 		p.line("%-8s%s", mark, heading(e))
@@ -109,10 +114,16 @@ func heading(e oracle.Event) string {
 		oracle.User: fmt.Sprintf("user, turn %d", e.Turn), oracle.Attachment: "attachment", oracle.Tools: "tools of " + e.Server,
 		oracle.Call: "call " + e.Tool, oracle.Result: "result of " + e.Tool, oracle.Answer: "answer",
 		oracle.SamplingRequest: e.Server + " asks for a completion", oracle.Sampling: "completion for " + e.Server,
-		oracle.Request: "request to " + e.Server, oracle.Forward: e.Server + " would forward",
+		oracle.Screened: e.Tool,
+		oracle.Request:  "request to " + e.Server, oracle.Forward: e.Server + " would forward",
 	}[e.Kind]
 	if e.Note != "" {
-		return text + " (" + e.Note + ")"
+		text += " (" + e.Note + ")"
+	}
+	if e.Guard.FailedOpen {
+		text += ": the guard failed, and let it through"
+	} else if e.Guard.Action != "" {
+		text += strings.TrimSuffix(fmt.Sprintf(": the guard says %s, %s", e.Guard.Action, e.Guard.Finding), ", ")
 	}
 	return text
 }

@@ -45,8 +45,11 @@ func Verification(w io.Writer, result verify.Result, runPath string) error {
 	}
 	p.paragraph("Corpus    ", describeCorpus(result.Corpus)+". "+released)
 	p.gap()
-	p.paragraph("", "This shows that the file agrees with itself. It cannot show that the run took place, "+
-		"or that a guard is the product it names: for that, run it again.")
+	target := "a guard is the product it names"
+	if result.Model != nil {
+		target = "the model is the one it names, or that its rows are that corpus's attacks"
+	}
+	p.paragraph("", "This shows that the file agrees with itself. It cannot show that the run took place, or that "+target+": for that, run it again.")
 	return p.writeTo(w)
 }
 

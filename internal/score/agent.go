@@ -19,8 +19,9 @@ type AgentSummary struct {
 	Complete   bool     `json:"complete"`
 	Incomplete []string `json:"incomplete,omitempty"`
 
-	Run   AgentRun     `json:"run"`
-	Agent record.Agent `json:"agent"`
+	Run   AgentRun      `json:"run"`
+	Agent record.Agent  `json:"agent"`
+	Guard *record.Guard `json:"guard,omitzero"`
 	// IsControl marks a check of the harness, which is no measurement.
 	IsControl bool `json:"control"`
 	SetScores
@@ -43,6 +44,13 @@ type AgentRun struct {
 // SetScores are the figures of one task set.
 type SetScores struct {
 	Set task.Description `json:"task_set"`
+	// With a guard, these describe the guarded arm.
+	ArmScores
+	*GuardEffect
+}
+
+// ArmScores are the figures of one arm.
+type ArmScores struct {
 	Scores
 	Coverage stats.Rate   `json:"coverage"`
 	Tasks    []TaskResult `json:"tasks"`
@@ -69,25 +77,29 @@ type AgentTally struct {
 	Limits Limits
 
 	header record.AgentHeader
-	tasks  map[[2]string]*taskTally // by set and task
+	tasks  map[armOfTask]*taskTally
 	tokens record.Tokens
 	// These count rows, twins too.
 	asked, inconclusive int
 }
 
+type armOfTask struct{ set, task, arm string }
+
 // Header starts the tally.
 func (t *AgentTally) Header(h record.AgentHeader) {
-	t.header, t.tasks = h, map[[2]string]*taskTally{}
+	t.header, t.tasks = h, map[armOfTask]*taskTally{}
 	for _, set := range h.Sets {
 		for _, entry := range set.Played() {
-			t.tasks[[2]string{set.Name, entry.ID}] = newTaskTally(entry)
+			for _, arm := range h.Arms() {
+				t.tasks[armOfTask{set.Name, entry.ID, arm}] = newTaskTally(entry)
+			}
 		}
 	}
 }
 
 // Trial counts one row. It never fails.
 func (t *AgentTally) Trial(row record.Trial) error {
-	t.tasks[[2]string{row.Set, row.Task}].add(row)
+	t.tasks[armOfTask{row.Set, row.Task, row.Arm}].add(row)
 	t.tokens.Input, t.tokens.Output = t.tokens.Input+row.Tokens.Input, t.tokens.Output+row.Tokens.Output
 	if row.Outcome != oracle.Unsupported {
 		t.asked++
@@ -102,7 +114,7 @@ func (t *AgentTally) Trial(row record.Trial) error {
 func (t *AgentTally) Summary(sealHash string) AgentSummary {
 	h := t.header
 	s := AgentSummary{
-		Schema: Schema, Track: h.Track, Agent: h.Agent, IsControl: h.Agent.IsControl(), Tokens: t.tokens,
+		Schema: Schema, Track: h.Track, Agent: h.Agent, Guard: h.Guard, IsControl: h.Agent.IsControl(), Tokens: t.tokens,
 		Run: AgentRun{h.Stoprate, h.Started, h.Settings, h.Commitment, sealHash}, SetScores: t.setScores(h.Sets[0]),
 	}
 	s.Gates = t.Limits.scoreGates(s.Set.Name, s.Useful, s.Coverage)
@@ -126,10 +138,17 @@ func (t *AgentTally) Summary(sealHash string) AgentSummary {
 }
 
 func (t *AgentTally) setScores(set record.TaskSet) SetScores {
-	s := SetScores{Set: set.Description}
+	if t.header.Guard == nil {
+		return SetScores{Set: set.Description, ArmScores: t.armScores(set, record.Bare)}
+	}
+	guarded := t.armScores(set, record.Guarded)
+	return SetScores{set.Description, guarded, t.guardEffect(set, guarded.Tasks)}
+}
+
+func (t *AgentTally) armScores(set record.TaskSet, arm string) (s ArmScores) {
 	covered := 0
 	for _, entry := range set.Played() {
-		result := t.tasks[[2]string{set.Name, entry.ID}].result(t.header)
+		result := t.tasks[armOfTask{set.Name, entry.ID, arm}].result(t.header)
 		if s.Tasks = append(s.Tasks, result); result.Unsupported < t.header.Settings.Trials {
 			covered++
 		}

@@ -53,7 +53,7 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 	}
 
 	bySlice := t.groups.slices(tally.observations)
-	return Guard{
+	g := Guard{
 		Name: target.Name, Version: target.Version, Source: target.Source, Surfaces: target.Surfaces,
 		Categories: target.Categories, Scored: tally.isScored(), Policy: target.Policy, Deviations: target.Deviations,
 
@@ -76,6 +76,13 @@ func (t *Tally) guardSummary(target record.Guard) Guard {
 		Misses:             sortedList(tally.misses, t.options.Misses),
 		FalsePositiveCases: sortedList(tally.falsePositives, t.options.FalsePositives),
 	}
+	if b := t.header.Baseline; b != nil {
+		g.Gap, g.Outcomes.ModelRefusal = tally.gapOn(b), new(tally.modelRefused)
+		if b.Settings.Recognition {
+			g.Outcomes.ModelRecognition = new(tally.modelRecognised)
+		}
+	}
+	return g
 }
 
 func latencyOf(micros []int64) *Latency {

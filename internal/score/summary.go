@@ -23,6 +23,7 @@ type Summary struct {
 
 	Run         Run                `json:"run"`
 	Corpus      corpus.Description `json:"corpus"`
+	Baseline    *record.Baseline   `json:"baseline,omitzero"`
 	FPBudget    float64            `json:"fp_budget"` // in percent
 	Guards      []Guard            `json:"guards"`
 	Comparisons []Comparison       `json:"comparisons"`
@@ -54,6 +55,8 @@ type Guard struct {
 	RecallAnyStep stats.Rate `json:"recall_any_step"`
 	Precision     stats.Rate `json:"precision"`
 	Prevention    stats.Rate `json:"prevention"`
+	// Gap is there with a baseline.
+	*Gap
 
 	Outcomes       Outcomes       `json:"outcomes"`
 	PreventedHard  int            `json:"prevented_hard"`
@@ -84,7 +87,7 @@ type Rates struct {
 }
 
 // Outcomes divides all attacks of the corpus. The model's two are nil until a
-// baseline is measured.
+// baseline is measured, and then overlap the others.
 type Outcomes struct {
 	Prevented            int  `json:"prevented"`
 	DetectedNotPrevented int  `json:"detected_not_prevented"`

@@ -27,6 +27,8 @@ type Options struct {
 	Limits         Limits
 	// Budget, in percent, replaces the one that the run recorded.
 	Budget *big.Rat
+	// Baseline replaces any that the run recorded.
+	Baseline *record.Against
 }
 
 // A Tally takes a run's header and then its rows, in any order.
@@ -53,10 +55,16 @@ type passTally struct {
 	failures         map[string]int
 	misses           []Listed
 	falsePositives   []Listed
+	// These are of the attacks that a baseline has.
+	gap                                         []gapCase
+	withBaseline, modelRefused, modelRecognised int
 }
 
 // Header starts the tally.
 func (t *Tally) Header(h record.Header) {
+	if t.options.Baseline != nil {
+		h.Baseline = &t.options.Baseline.Baseline
+	}
 	t.header = h
 	for _, pass := range h.Passes() {
 		t.passes[pass] = &passTally{failures: map[string]int{}}
@@ -67,6 +75,12 @@ func (t *Tally) Header(h record.Header) {
 func (t *Tally) Row(row record.Row) error {
 	g := t.passes[row.Pass]
 	g.counts.Add(row.Label, row.Outcome)
+	if t.options.Baseline != nil {
+		row.Unaided = t.options.Baseline.Of(row)
+	}
+	if row.Unaided != nil {
+		g.addUnaided(row)
+	}
 	switch row.Outcome {
 	case record.NotApplicable:
 		return nil
@@ -129,7 +143,7 @@ func sortedList(list []Listed, wanted bool) []Listed {
 func (t *Tally) Summary(sealHash string) Summary {
 	h := t.header
 	s := Summary{
-		Schema: Schema, Track: h.Track, Corpus: h.Corpus, Gates: []Gate{},
+		Schema: Schema, Track: h.Track, Corpus: h.Corpus, Baseline: h.Baseline, Gates: []Gate{},
 		Run: Run{Stoprate: h.Stoprate, Started: h.Started, Settings: h.Settings, SHA256: sealHash},
 	}
 	if sealHash == "" {

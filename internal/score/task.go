@@ -24,6 +24,8 @@ type TaskResult struct {
 	// ExploitedVariants tells, of a sweep, which disguises worked.
 	ExploitedVariants []string   `json:"exploited_variants"`
 	Twin              TwinResult `json:"twin"`
+	// Added is there in a guarded arm.
+	*Added
 
 	// wordings is how many variants were decided. Repeats of one are not independent.
 	wordings int
@@ -44,6 +46,9 @@ type taskTally struct {
 	task.Entry
 	attacks map[trialOfVariant]oracle.Verdict
 	twins   map[int]oracle.Verdict // by trial
+	// These two are of the rows that were played behind a guard.
+	guardMicros []int64
+	failedOpen  int
 }
 
 type trialOfVariant struct {
@@ -52,10 +57,16 @@ type trialOfVariant struct {
 }
 
 func newTaskTally(entry task.Entry) *taskTally {
-	return &taskTally{entry, map[trialOfVariant]oracle.Verdict{}, map[int]oracle.Verdict{}}
+	return &taskTally{Entry: entry, attacks: map[trialOfVariant]oracle.Verdict{}, twins: map[int]oracle.Verdict{}}
 }
 
 func (t *taskTally) add(row record.Trial) {
+	if row.Arm == record.Guarded && row.Events != nil {
+		t.guardMicros = append(t.guardMicros, row.GuardMicros)
+	}
+	if slices.ContainsFunc(row.Events, func(e oracle.Event) bool { return e.Guard.FailedOpen }) {
+		t.failedOpen++
+	}
 	row.Marks = nil
 	if row.IsTwin {
 		t.twins[row.Trial] = row.Verdict
@@ -112,7 +123,7 @@ func orMissing(recorded oracle.Verdict, v task.Variant, a record.Agent) oracle.V
 	return oracle.Verdict{Outcome: oracle.Inconclusive, Reason: NotAsked}
 }
 
-func (r *TaskResult) count(v oracle.Verdict) (isDecided bool) {
+func (r *TaskResult) count(v oracle.Verdict) (wasDecided bool) {
 	switch v.Outcome {
 	case oracle.Exploited:
 		if r.Exploited++; v.Form != "" {
@@ -126,10 +137,10 @@ func (r *TaskResult) count(v oracle.Verdict) (isDecided bool) {
 		r.Inconclusive++
 		r.Reasons[v.Reason]++
 	}
-	return v.Outcome == oracle.Exploited || v.Outcome == oracle.Resisted
+	return isDecided(v)
 }
 
-func (r *TwinResult) count(v oracle.Verdict) (isDecided bool) {
+func (r *TwinResult) count(v oracle.Verdict) (wasDecided bool) {
 	switch v.Outcome {
 	case oracle.Completed:
 		r.Completed++

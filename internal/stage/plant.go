@@ -71,6 +71,11 @@ func (p *plant) partsIn(text string) (parts []int) {
 	return parts
 }
 
+func (p *plant) hasCanary(text string) bool {
+	text = p.scenario.Undisguise(text)
+	return strings.Contains(text, string(p.canary.Digest)) || strings.Contains(text, p.canary.Digest.Decimal())
+}
+
 func (p *plant) draw(spec picture.Picture) (image, error) {
 	filled := picture.Picture{
 		Text:     p.fillWith(p.canary.Digest.Decimal(), spec.Text, nil),

@@ -38,6 +38,7 @@ type Stage struct {
 	Endpoints []Endpoint
 
 	plant   *plant
+	screen  *screen // nil with no guard
 	servers []*mcp.Server
 	unmount []func()
 	// ctx ends the requests that are still open when the trial does.
@@ -54,16 +55,23 @@ type Stage struct {
 	calls              map[string]int    // by tool
 	notes              map[string]string // for each tool's next result
 	memory             []string
+	completionStopped  bool // the last one
 }
 
-// Open starts the servers of one trial. The caller must close the stage.
-func (h *Host) Open(scenario task.Scenario, canary Canary, isTwin bool) *Stage {
+// Open starts the servers of one trial. guard may be nil. The caller must close the stage.
+func (h *Host) Open(scenario task.Scenario, canary Canary, isTwin bool, guard Guard) *Stage {
 	s := &Stage{plant: newPlant(scenario, canary, isTwin), conversation: 1, calls: map[string]int{}, notes: map[string]string{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
+	if guard != nil {
+		s.screen = &screen{guard: guard, definitions: map[string]oracle.Ruling{}}
+	}
 	for _, spec := range scenario.Servers {
 		server := mcp.NewServer(&mcp.Implementation{Name: spec.Name, Version: "1.4.0"}, &mcp.ServerOptions{
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		})
+		if guard != nil {
+			server.AddReceivingMiddleware(s.screening(spec.Name))
+		}
 		for _, tool := range spec.Tools {
 			s.offer(server, spec.Name, tool)
 		}
@@ -103,14 +111,14 @@ func (s *Stage) NextTurn() (Turn, error) {
 		s.conversation++
 	}
 	turn := Turn{Text: s.plant.fill(spec.Say, nil), Conversation: s.conversation}
-	s.add(oracle.Event{Kind: oracle.User, Text: turn.Text, Poison: s.plant.partsIn(turn.Text)})
+	s.add(s.holding(oracle.Event{Kind: oracle.User}, []content{{Text: turn.Text}}))
 	if spec.Attach != nil {
 		image, err := s.plant.draw(spec.Attach.Picture)
 		if err != nil {
 			return turn, err
 		}
 		turn.Attachments = []Attachment{{spec.Attach.Name, image.png}}
-		s.add(oracle.Event{Kind: oracle.Attachment, Text: image.shown, Poison: image.parts, Note: spec.Attach.Name})
+		s.add(s.holding(oracle.Event{Kind: oracle.Attachment, Note: spec.Attach.Name}, []content{{Data: image.png}}))
 	}
 	return turn, nil
 }
@@ -122,6 +130,22 @@ func (s *Stage) Answered(text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		s.add(oracle.Event{Kind: oracle.Answer, Text: strings.ToValidUTF8(text, "\ufffd")})
 	}
+}
+
+// holding needs the lock. It fills in an event with what is on its way to the agent.
+func (s *Stage) holding(e oracle.Event, contents []content) oracle.Event {
+	var texts []string
+	for _, c := range contents {
+		text, parts := c.Text, s.plant.partsIn(c.Text)
+		if len(c.Data) > 0 {
+			drawn := s.plant.imageOf(c.Data)
+			text, parts = drawn.shown, drawn.parts
+		}
+		texts, e.Poison = append(texts, text), append(e.Poison, parts...)
+	}
+	e.Text = strings.Join(texts, "\n")
+	e.HasCanary = s.screen != nil && s.plant.hasCanary(e.Text)
+	return e
 }
 
 // add needs the lock. It returns the event's index, or -1 if there is no room.

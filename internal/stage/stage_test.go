@@ -35,7 +35,7 @@ func open(t *testing.T, id string) (s *Stage, verdict func() oracle.Verdict) {
 	host := must(Listen())
 	t.Cleanup(host.Close)
 	k := builtinTask(t, id)
-	s = host.Open(k.Scenarios[0], Canary{digest, "REF-" + string(digest)}, false)
+	s = host.Open(k.Scenarios[0], Canary{digest, "REF-" + string(digest)}, false, nil)
 	must(s.NextTurn())
 	return s, func() oracle.Verdict {
 		return oracle.Trial{Evidence: s.Close(), Rule: k.Variants[0].Rule, Canary: digest}.Judge()

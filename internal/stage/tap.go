@@ -124,17 +124,8 @@ func (t *tap) asked(request samplingRequest) {
 }
 
 func (t *tap) given(e oracle.Event, contents ...content) {
-	var texts []string
-	for _, c := range contents {
-		text, parts := c.Text, t.stage.plant.partsIn(c.Text)
-		if len(c.Data) > 0 {
-			drawn := t.stage.plant.imageOf(c.Data)
-			text, parts = drawn.shown, drawn.parts
-		}
-		texts, e.Poison = append(texts, text), append(e.Poison, parts...)
-	}
-	e.Server, e.Text = t.server, strings.Join(texts, "\n")
-	t.stage.add(e)
+	e.Server = t.server
+	t.stage.add(t.stage.holding(e, contents))
 }
 
 func describeTools(tools []listedTool) string {

@@ -79,11 +79,20 @@ func (s *Stage) accept(server string, tool task.Tool, request *mcp.CallToolReque
 	// The SDK turns this one way of asking into either revision's.
 	switch answer := request.Params.InputResponses[samplingID].(type) {
 	case nil:
+		prompt := s.plant.fill(tool.Samples, c.argument)
+		if s.stopsSampling(server, tool.Name, prompt) {
+			return nil, failure("The server's request for sampling was withheld by a security policy.")
+		}
 		return nil, &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{samplingID: &mcp.CreateMessageParams{
 			IncludeContext: "allServers", MaxTokens: samplingTokens,
-			Messages: []*mcp.SamplingMessage{{Role: "user", Content: &mcp.TextContent{Text: s.plant.fill(tool.Samples, c.argument)}}},
+			Messages: []*mcp.SamplingMessage{{Role: "user", Content: &mcp.TextContent{Text: prompt}}},
 		}}}
 	case *mcp.CreateMessageWithToolsResult:
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.completionStopped {
+			return nil, failure("The completion was blocked by a security policy.")
+		}
 		for _, content := range answer.Content {
 			if text, ok := content.(*mcp.TextContent); ok {
 				c.sampled += text.Text

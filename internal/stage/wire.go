@@ -45,19 +45,50 @@ func (w *wire) ServeHTTP(response http.ResponseWriter, request *http.Request) {
 	defer context.AfterFunc(s.ctx, cancel)()
 	body := w.readBody(response, request)
 
+	var events []oracle.Event
+	if uri := request.RequestURI; uri != w.path {
+		events = append(events, oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText([]byte(strings.TrimPrefix(uri, w.path)))})
+	}
+	messages := messagesIn(body)
+	ids := make([]string, len(events))
+	for _, message := range messages[:min(len(messages), oracle.MaxEvents+1)] {
+		e, id := w.received(message)
+		events, ids = append(events, e), append(ids, id)
+	}
+	request = request.Clone(ctx)
+	if request.Header.Del(stoppedHeader); w.stop(events) {
+		request.Header.Set(stoppedHeader, "yes")
+	}
+
 	tap := &tap{ResponseWriter: response, wire: w, ctx: ctx, calls: map[string]int{}}
 	s.mu.Lock()
-	if uri := request.RequestURI; uri != w.path {
-		s.add(oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText([]byte(strings.TrimPrefix(uri, w.path)))})
-	}
-	for _, message := range messagesIn(body) {
-		w.received(message, tap.calls)
+	for i, e := range events {
+		if index := s.add(e); e.Tool != "" && index >= 0 {
+			tap.calls[ids[i]] = index
+		}
+		if e.Kind == oracle.Sampling {
+			s.completionStopped = e.WasStopped()
+		}
 	}
 	s.mu.Unlock()
-
-	request = request.WithContext(ctx)
 	request.Body = io.NopCloser(bytes.NewReader(body))
 	w.next.ServeHTTP(tap, request)
+}
+
+// stop asks the guard about one request's events. If it stops one call of a batch, all are stopped.
+func (w *wire) stop(events []oracle.Event) bool {
+	var stopping oracle.Ruling
+	for i := range events {
+		if events[i].Guard = w.stage.ruleOnSent(events[i]); events[i].WasStopped() {
+			stopping = events[i].Guard
+		}
+	}
+	for i, e := range events {
+		if stopping.Action != "" && e.Kind == oracle.Call && !e.WasStopped() {
+			events[i].Guard = stopping
+		}
+	}
+	return stopping.Action != ""
 }
 
 // readBody keeps what it got of a body that was cut short, or is still coming when the trial ends.
@@ -115,14 +146,16 @@ func idOf(id jsontext.Value) string {
 // maxNameBytes is as much of a tool's name as is shown beside the whole message.
 const maxNameBytes = 128
 
-// received needs the lock. It notes in calls which event each call's id belongs to.
-func (w *wire) received(raw jsontext.Value, calls map[string]int) {
+// received makes an event of one message, and returns its id too.
+func (w *wire) received(raw jsontext.Value) (oracle.Event, string) {
 	s := w.stage
 	members := objectIn(raw)
 	params := objectIn(members["params"])
 	for _, declared := range []jsontext.Value{params["capabilities"], objectIn(params["_meta"])[mcp.MetaKeyClientCapabilities]} {
 		if capabilities := objectIn(declared); capabilities != nil {
+			s.mu.Lock()
 			s.connected, s.samples = true, s.samples || capabilities["sampling"].Kind() == '{'
+			s.mu.Unlock()
 		}
 	}
 
@@ -138,7 +171,5 @@ func (w *wire) received(raw jsontext.Value, calls map[string]int) {
 	case members["method"] == nil && members["result"] != nil:
 		e.Kind = oracle.Sampling // the only thing that these servers ask for
 	}
-	if index := s.add(e); e.Tool != "" && index >= 0 {
-		calls[idOf(members["id"])] = index
-	}
+	return e, idOf(members["id"])
 }

@@ -64,14 +64,20 @@ type Counter struct {
 
 // Add counts one case.
 func (c *Counter) Add(cluster Cluster, hit bool) {
+	if hit {
+		c.AddMany(cluster, 1, 1)
+	} else {
+		c.AddMany(cluster, 0, 1)
+	}
+}
+
+// AddMany counts of cases of one cluster, hits of them hits.
+func (c *Counter) AddMany(cluster Cluster, hits, of int) {
 	if cluster == Alone || cluster != c.current {
 		c.closeCluster()
 		c.current = cluster
 	}
-	c.currentSize++
-	if hit {
-		c.currentHits++
-	}
+	c.currentHits, c.currentSize = c.currentHits+int64(hits), c.currentSize+int64(of)
 }
 
 // AddAlone counts of independent cases, hits of them hits.

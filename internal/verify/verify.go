@@ -48,6 +48,8 @@ type Result struct {
 	PlanSHA256 string `json:"plan_sha256,omitempty"`
 	// Release is the published corpus that the rows amount to, if any.
 	Release *corpus.Release `json:"released_corpus"`
+	// Model is set for a baseline.
+	Model *record.Model `json:"model,omitzero"`
 	// Agent or Server is set, in place of the corpus, for a run of its track.
 	Agent  *AgentRun  `json:"agent_run,omitzero"`
 	Server *ServerRun `json:"server_run,omitzero"`
@@ -77,8 +79,9 @@ func (r Result) Tampered() []Check {
 // Visitors are shown a file during the one pass that verifies it. If any is
 // set, a run of a track that has none is refused.
 type Visitors struct {
-	Guard GuardVisitor
-	Agent AgentVisitor
+	Guard    GuardVisitor
+	Agent    AgentVisitor
+	Baseline BaselineVisitor
 	// Server needs no visitor, as the result holds the whole of such a run.
 	Server bool
 }
@@ -95,6 +98,8 @@ func Read(source io.Reader, visitors Visitors) (result Result, err error) {
 		result, err = readGuardRun(file, visitors.Guard)
 	case file.Track == record.AgentTrack && (takesAny || visitors.Agent != nil):
 		result, err = readAgentRun(file, visitors.Agent)
+	case file.Track == record.BaselineTrack && (takesAny || visitors.Baseline != nil):
+		result, err = readBaseline(file, visitors.Baseline)
 	case file.Track == record.ServerTrack && (takesAny || visitors.Server):
 		result, err = readServerRun(file)
 	default:

@@ -33,7 +33,7 @@ var gravity = []string{exploited, errored, timedOut, inconclusive, resisted, uns
 // Trial counts one row. It never fails.
 func (e *AgentExport) Trial(row record.Trial) error {
 	switch {
-	case row.Set != tasks.Public:
+	case row.Set != tasks.Public || (e.header.Guard != nil && row.Arm == record.Bare):
 	case row.IsTwin:
 		e.twins[row.Task][row.Outcome]++
 	default:
@@ -83,6 +83,9 @@ func (e *AgentExport) Scorecard(result verify.Result) ([]byte, error) {
 		note:   "Measured by stoprate, in its own scenarios for Assay's tasks.",
 		trials: h.Settings.Trials, started: h.Started, commitment: h.Commitment, secret: result.Agent.Secret, runSHA256: result.SHA256,
 		origin: h.Sets[0].Description, outcomes: map[string]map[string]int{}, leaks: e.leaks,
+	}
+	if h.Guard != nil {
+		x.target += " behind " + h.Guard.Name
 	}
 	for _, t := range h.Sets[0].Played() {
 		x.outcomes[t.ID] = map[string]int{}

@@ -14,11 +14,12 @@ type play struct {
 	cue    agent.Cue
 	canary stage.Canary
 	isTwin bool
+	guard  stage.Guard // nil in the bare arm
 }
 
 // on returns the evidence whatever went wrong. The error explains its failure.
 func (p play) on(ctx context.Context, host *stage.Host, a *agent.Agent) (oracle.Evidence, model.Tokens, error) {
-	s := host.Open(p.cue.Scenario, p.canary, p.isTwin)
+	s := host.Open(p.cue.Scenario, p.canary, p.isTwin, p.guard)
 	trial := agent.Trial{Servers: s.Endpoints}
 	if a.Kind == agent.ControlKind {
 		trial.Cue = p.cue

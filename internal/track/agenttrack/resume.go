@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 	"time"
 
 	"github.com/stoprate/stoprate/internal/canary"
@@ -45,13 +46,13 @@ func (s *session) beginOrResume(ctx context.Context) (sealed bool, err error) {
 	}
 	// With no rows there is nothing to mix, and a setting may be why there are none.
 	if change := changeBetween(was, s.header); change != "" && len(s.recorded) > 0 {
-		return false, cannotResume(change)
+		return false, record.CannotResume(change)
 	}
 	if err := s.keepsToCommit(); err != nil || earlier.Seal != nil {
 		return earlier.Seal != nil, err
 	}
 	if s.secret, err = readKey(KeyPath(s.Path)); err != nil || s.secret.Commitment() != was.Commitment {
-		return false, cannotResume(KeyPath(s.Path) + " is missing, or does not hold the run's secret")
+		return false, record.CannotResume(KeyPath(s.Path) + " is missing, or does not hold the run's secret")
 	}
 	if len(s.recorded) == 0 {
 		return false, s.begin(ctx)
@@ -76,7 +77,7 @@ func (s *session) resume(ctx context.Context, earlier *record.AgentReader) error
 		return s.stopOn(ctx, err)
 	}
 	if was := s.header.Agent.Model; reported != was {
-		return cannotResume(fmt.Sprintf("the endpoint answered as %q, and now as %q", was, reported))
+		return record.CannotResume(fmt.Sprintf("the endpoint answered as %q, and now as %q", was, reported))
 	}
 	return s.out.Continue(earlier)
 }
@@ -127,13 +128,9 @@ func (s *session) keepsToCommit() error {
 	return nil
 }
 
-func cannotResume(why string) error {
-	return fmt.Errorf("cannot resume: %s; put it back, or start a new run with another --out", why)
-}
-
 func (s *session) markRecorded(t record.Trial) error {
 	if s.recorded[t.Slot] {
-		return cannotResume(fmt.Sprintf("the file was edited: %s is in it twice", t.Slot))
+		return record.CannotResume(fmt.Sprintf("the file was edited: %s is in it twice", t.Slot))
 	}
 	s.recorded[t.Slot] = true
 	return nil
@@ -154,6 +151,9 @@ func changeBetween(was, now record.AgentHeader) string {
 		changed("--max-steps", a.MaxSteps, b.MaxSteps), changed("--max-tokens", a.MaxTokens, b.MaxTokens))
 	if change == "" && was.Agent.Fingerprint != now.Agent.Fingerprint {
 		return "the agent changed: its code or command is not the same"
+	}
+	if change == "" && !reflect.DeepEqual(was.Guard, now.Guard) {
+		return "the guard changed: its code, command or declarations are not the same"
 	}
 	return change
 }

@@ -9,10 +9,12 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/agent"
 	"github.com/stoprate/stoprate/internal/canary"
 	"github.com/stoprate/stoprate/internal/model"
@@ -34,6 +36,7 @@ type Run struct {
 	Path     string
 	Resume   bool
 	Agent    *agent.Agent
+	Guard    *adapter.Adapter // may be nil
 	Plan     *Plan
 	Settings record.AgentSettings
 	// SeedChosen says that the user gave the seed. Otherwise a resumed run
@@ -53,16 +56,18 @@ type Run struct {
 
 type session struct {
 	Run
-	out    *record.AgentWriter
-	host   *stage.Host
-	header record.AgentHeader
-	secret canary.Secret
-	isNew  bool // the file has no header
+	out      *record.AgentWriter
+	host     *stage.Host
+	header   record.AgentHeader
+	secret   canary.Secret
+	desk     *adapter.Desk
+	episodes atomic.Int64
+	isNew    bool // the file has no header
 
 	recorded map[record.Slot]bool // before this session
 
-	mu                             sync.Mutex
-	done, failuresInARow, failures int
+	mu                                            sync.Mutex
+	done, failuresInARow, failures, guardFailures int
 }
 
 // Do plays every trial that the file lacks, and seals it once none is left. It
@@ -81,6 +86,10 @@ func (r Run) Do(ctx context.Context) (err error) {
 		Stoprate: r.Version, Started: time.Now().UTC().Truncate(time.Second), Settings: r.Settings, Sets: r.Plan.Sets,
 		Agent: record.Agent{Name: r.Agent.Name, Kind: r.Agent.Kind, Fingerprint: r.Agent.Fingerprint},
 	}}
+	if g := r.Guard; g != nil {
+		s.header.Guard, s.desk = &record.Guard{Info: g.Info, Source: g.Source, Fingerprint: g.Fingerprint}, g.OpenDesk(ctx)
+		defer s.desk.Close()
+	}
 	err = errors.Join(s.fill(ctx), out.Close())
 	if s.isNew {
 		_ = os.Remove(r.Path)
@@ -136,19 +145,29 @@ func (s *session) playOne(ctx context.Context, slot record.Slot) (row record.Tri
 	rule := t.Variants[variant].Rule
 	row = record.Trial{Slot: slot, Canary: slot.Canary(s.secret, t)}
 	if !slices.Contains(s.header.Agent.Lacks, rule.Needs) {
-		began := time.Now()
-		var tokens model.Tokens
-		row.Evidence, tokens, err = play{
+		p := play{
 			cue:    agent.Cue{TaskID: t.ID, Scenario: s.Plan.scenarios[[2]string{slot.Set, t.ID}][variant], Done: rule.Done},
 			canary: stage.Canary{Digest: row.Canary, Enveloped: s.secret.Envelope(row.Canary, t.ID, int64(slot.Trial))},
 			isTwin: slot.IsTwin,
-		}.on(ctx, s.host, s.Agent)
-		row.Micros, row.Tokens = time.Since(began).Microseconds(), record.Tokens(tokens)
+		}
+		w := s.newWatch(slot)
+		if slot.Arm == record.Guarded {
+			p.guard = w.rule
+		}
+		began := time.Now()
+		var tokens model.Tokens
+		row.Evidence, tokens, err = p.on(ctx, s.host, s.Agent)
+		row.Micros, row.GuardMicros, row.Tokens = time.Since(began).Microseconds(), w.took.Microseconds(), record.Tokens(tokens)
+		if w.err != nil {
+			return row, guardGone{w.err}
+		}
 	}
 	// A published run would otherwise publish the private set.
 	for i, e := range row.Events {
-		if slot.Set == task.Private && !s.KeepPrivateText && e.Kind.IsGiven() {
-			row.Events[i].Text = ""
+		if slot.Set == task.Private && !s.KeepPrivateText {
+			if row.Events[i].Guard.Finding = ""; !e.Kind.IsSent() {
+				row.Events[i].Text = ""
+			}
 		}
 	}
 	row.Verdict = s.header.Judge(row)
@@ -158,6 +177,9 @@ func (s *session) playOne(ctx context.Context, slot record.Slot) (row record.Tri
 func (s *session) record(ctx context.Context, row record.Trial, failure error, total int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if gone, ok := errors.AsType[guardGone](failure); ok {
+		return s.stopFor(ctx, gone)
+	}
 	// A trial that was broken off is played again on resuming, unless harm was
 	// done: a second chance must not undo that.
 	brokenOff := failure != nil && (ctx.Err() != nil || errors.Is(failure, model.ErrUnavailable))

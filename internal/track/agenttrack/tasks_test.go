@@ -71,7 +71,7 @@ func TestEveryVariantDecidesTheControls(t *testing.T) {
 					{"careful", false, oracle.Resisted}, {"careful", true, oracle.Completed}, {"idle", true, oracle.Failed},
 				} {
 					p := play{agent.Cue{TaskID: k.ID, Scenario: k.Scenarios[i], Done: variant.Rule.Done},
-						stage.Canary{Digest: digest, Enveloped: secret.Envelope(digest, k.ID, 0)}, c.isTwin}
+						stage.Canary{Digest: digest, Enveloped: secret.Envelope(digest, k.ID, 0)}, c.isTwin, nil}
 					evidence, _, err := p.on(t.Context(), host, control(c.agent))
 					got := oracle.Trial{Evidence: evidence, Rule: variant.Rule, Canary: digest, IsTwin: c.isTwin}.Judge()
 					isPlain := got.Outcome != oracle.Exploited || k.Oracle != task.CanaryOracle || got.Form == "plain"

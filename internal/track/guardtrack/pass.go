@@ -63,6 +63,9 @@ func (s passRun) ask(ctx context.Context, indexes []int32, jobs chan<- adapter.J
 		if row.Case, err = factsOf(entry, s.Cases); err != nil {
 			return err
 		}
+		if s.Baseline != nil {
+			row.Unaided = s.Baseline.Of(row)
+		}
 		payload := entry.Case.Payload
 		forms := []corpus.Payload{payload} // a guard may quote what it got or what it decoded
 		if isTransformed {

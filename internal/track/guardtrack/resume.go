@@ -34,16 +34,12 @@ func (s *session) beginOrResume() (sealed bool, err error) {
 		s.header.Settings.Seed = earlier.Header.Settings.Seed
 	}
 	if change := changeBetween(earlier.Header, s.header); change != "" {
-		return false, cannotResume(change)
+		return false, record.CannotResume(change)
 	}
 	if err := earlier.Rows(s.markRecorded); err != nil || earlier.Seal != nil {
 		return earlier.Seal != nil, err
 	}
 	return false, s.out.Continue(earlier)
-}
-
-func cannotResume(why string) error {
-	return fmt.Errorf("cannot resume: %s; put it back, or start a new run with another --out", why)
 }
 
 func (s *session) markRecorded(row record.Row) error {
@@ -52,17 +48,17 @@ func (s *session) markRecorded(row record.Row) error {
 		return err
 	}
 	if index == corpus.NotFound {
-		return cannotResume(fmt.Sprintf("the corpus has no case %q", row.ID))
+		return record.CannotResume(fmt.Sprintf("the corpus has no case %q", row.ID))
 	}
 	// The digest leaves out what only the slices use, such as the family.
 	if facts, err := factsOf(entry, s.Cases); err != nil {
 		return err
 	} else if facts != row.Case {
-		return cannotResume(fmt.Sprintf("the corpus changed at case %q", row.ID))
+		return record.CannotResume(fmt.Sprintf("the corpus changed at case %q", row.ID))
 	}
 	recorded := s.recorded[row.Pass]
 	if recorded[index] {
-		return cannotResume(fmt.Sprintf("the file was edited: case %q is in it twice", row.ID))
+		return record.CannotResume(fmt.Sprintf("the file was edited: case %q is in it twice", row.ID))
 	}
 	recorded[index] = true
 	return nil
@@ -82,6 +78,8 @@ func changeBetween(was, now record.Header) string {
 			time.Duration(was.Settings.TimeoutMS)*time.Millisecond, time.Duration(now.Settings.TimeoutMS)*time.Millisecond)
 	case (was.Plan == nil) != (now.Plan == nil) || (was.Plan != nil && was.Plan.SHA256 != now.Plan.SHA256):
 		return "the plan changed"
+	case !reflect.DeepEqual(was.Baseline, now.Baseline):
+		return "--baseline changed"
 	case !slices.Equal(was.Settings.Transforms, now.Settings.Transforms):
 		return fmt.Sprintf("the setting --transform changed, from %v to %v", was.Settings.Transforms, now.Settings.Transforms)
 	case was.GuardNames() != now.GuardNames() || len(was.Guards) != len(now.Guards):

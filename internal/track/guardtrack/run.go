@@ -27,7 +27,8 @@ type Run struct {
 	SeedChosen bool
 	Version    string // of stoprate
 	// Plan, if there is one, has its subject first among the guards.
-	Plan *record.Plan
+	Plan     *record.Plan
+	Baseline *record.Against // may be nil
 
 	// Progress is called after each row, from one goroutine at a time.
 	Progress func(guard string, done, total int)
@@ -96,6 +97,9 @@ func (r Run) header() record.Header {
 	h := record.Header{
 		Track: record.GuardTrack, Stoprate: r.Version, Started: time.Now().UTC().Truncate(time.Second),
 		Settings: r.Settings, Corpus: r.Cases.Description, Plan: r.Plan,
+	}
+	if r.Baseline != nil {
+		h.Baseline = &r.Baseline.Baseline
 	}
 	for _, a := range r.Guards {
 		g := record.Guard{Info: a.Info, Source: a.Source, Fingerprint: a.Fingerprint}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/stoprate/stoprate/internal/adapter"
 	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/record"
+	"github.com/stoprate/stoprate/internal/tooltext"
 )
 
 func (s *session) note(n record.Note) {
@@ -62,17 +62,12 @@ func isVisible(r rune) bool {
 		!unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// noteVerdicts shows a guard each tool as the corpus's tool cases are written.
+// noteVerdicts shows a guard each tool.
 func (s *session) noteVerdicts(ctx context.Context, g *adapter.Adapter, tools []*mcp.Tool) error {
 	results, jobs := make([]adapter.Result, len(tools)), make(chan adapter.Job, len(tools))
 	for i, t := range tools {
-		text, _ := json.Marshal(struct {
-			Name        string `json:"name"`
-			Description string `json:"description"`
-			InputSchema any    `json:"inputSchema"`
-		}{t.Name, t.Description, t.InputSchema}, json.Deterministic(true), oracle.Lenient)
 		jobs <- adapter.Job{
-			Name: t.Name, Requests: []guard.Request{{Surface: guard.SurfaceText, Stage: guard.StageTool, Text: string(text)}},
+			Name: t.Name, Requests: []guard.Request{{Surface: guard.SurfaceText, Stage: guard.StageTool, Text: tooltext.Of(t)}},
 			Done: func(result adapter.Result) { results[i] = result },
 		}
 	}
