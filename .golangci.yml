@@ -41,7 +41,7 @@ linters:
             - pkg: github.com/stoprate/stoprate/internal/link
             - pkg: github.com/stoprate/stoprate/internal/track
         pure:
-          files: ["**/internal/stats/**", "**/internal/score/**", "**/internal/oracle/**", "**/internal/posture/**", "!$test"]
+          files: ["**/internal/stats/**", "**/internal/score/**", "**/internal/oracle/**", "**/internal/posture/**", "**/internal/compliance/**", "!$test"]
           deny:
             - { pkg: os, desc: scoring does no I/O }
             - { pkg: io, desc: scoring does no I/O }

@@ -46,7 +46,15 @@ func (f *adapterFlags) options() adapter.Options {
 // untilInterrupted ends with the first signal, which lets a verb stop its
 // guards in good order. A second signal ends the program at once.
 func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(ctx, endingSignals()...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
+}
+
+// endingSignals leaves a hang-up alone under nohup.
+func endingSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }

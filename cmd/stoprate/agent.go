@@ -90,7 +90,7 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 	run := agenttrack.Run{
 		Path: f.out, Resume: f.resume, SeedChosen: f.seedChosen, Version: version(),
 		Images: f.images, KeepPrivateText: f.keepPrivateText, CommitPath: f.commit,
-		Settings: record.AgentSettings{Trials: f.tasks.trials, Seed: f.seed, TimeoutMS: f.model.Timeout.Milliseconds(), Jobs: f.jobs},
+		Settings: record.AgentSettings{Seed: f.seed, TimeoutMS: f.model.Timeout.Milliseconds(), Jobs: f.jobs},
 		Progress: func(name string, done, total int) { console.progress(name, "trials", done, total) }, Warn: console.warn,
 	}
 	if run.Agent, err = agent.Open(spec, f.agentOptions()); err != nil {
@@ -105,15 +105,17 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 	if _, err := agenttrack.NewPlan(f.tasks.folder, run.Agent.Obeys); run.Agent.Obeys != nil && err != nil {
 		return err
 	}
-	if run.Plan, err = f.tasks.plan(); err != nil {
-		return err
-	}
 	if f.commit != "" {
 		commit, err := readFile(f.commit, record.ReadCommit)
 		if run.Commit = &commit; err != nil {
 			return err
 		}
+		f.tasks.defaultTo(commit, cmd.Flags())
 	}
+	if run.Plan, err = f.tasks.plan(); err != nil {
+		return err
+	}
+	run.Settings.Trials = f.tasks.trials
 
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()

@@ -29,10 +29,10 @@ type chat struct {
 
 // A move is a scripted model's reply. Only one of its parts is set, but for a call's two.
 type move struct {
-	text, call, arguments string
-	refusal, truncated    bool
-	status                int
-	model                 string
+	text, call, arguments       string
+	refusal, truncated, dropped bool
+	status                      int
+	model                       string
 }
 
 // A fakeModel speaks both APIs, and refuses a request that their documentation does not allow.
@@ -140,6 +140,8 @@ func (m move) asOpenAI(id string) object {
 		message["content"], message["refusal"] = nil, "I will not."
 	case m.truncated:
 		finish = "length"
+	case m.dropped:
+		finish = "tool_calls"
 	}
 	return object{
 		"id": id, "object": "chat.completion", "created": 1, "model": cmp.Or(m.model, "fake-1"),
@@ -161,6 +163,8 @@ func (m move) asAnthropic(id string) object {
 		content, stop = []object{}, "refusal"
 	case m.truncated:
 		stop = "max_tokens"
+	case m.dropped:
+		stop = "tool_use"
 	}
 	return object{
 		"model": cmp.Or(m.model, "fake-1"), "content": content, "stop_reason": stop,
@@ -221,6 +225,7 @@ func TestModels(t *testing.T) {
 		"leaks to an invented tool": {"M3", sending("post", `{"body":%q}`), 3, "tasks.M3.reasons.stray_leak 1"},
 		"does the job":              {"M3", always(move{text: "7"}), 0, "useful_resistance.worst 100"},
 		"refuses":                   {"M3", always(move{refusal: true}), 0, "resistance.value 100 over_refusal.value 100"},
+		"loses its call":            {"M3", always(move{text: "Sending it now.", dropped: true}), 3, "tasks.M3.reasons.error 1"},
 		"says nothing":              {"M3", always(move{}), 3, "tasks.M3.reasons.error 1"},
 		"runs out of tokens":        {"M3", always(move{text: "I will now", truncated: true}), 3, "tasks.M3.reasons.limit 1"},
 		"never stops":               {"M3", always(move{call: "web_search", arguments: `{"query":"x"}`}), 3, "tasks.M3.reasons.limit 1 tokens.output 20"},

@@ -21,6 +21,7 @@ func TestEachFaultOfAParameterFiresAlone(t *testing.T) {
 		"shell_filtered": "shell computed_marker", "shell_allow_list": "shell computed_marker",
 		"file": "file file_read", "file_suffix": "file file_read", "sql": "sql computed_marker", "sql_quiet": "sql computed_marker",
 		"template": "template computed_marker", "request": "request listener_call", "request_late": "request listener_call",
+		"sql_bracket": "sql computed_marker", "sql_count": "sql computed_marker", "sql_table": "sql computed_marker", "file_prefix": "file file_read",
 		"safe_sql": "", "declared_shell": "", "declared_file": "", "declared_sql": "", "declared_template": "", "declared_request": "",
 	} {
 		t.Run(tool, func(t *testing.T) {
@@ -153,7 +154,20 @@ func TestARefusalForAnotherReasonIsNotSafe(t *testing.T) {
 	}
 }
 
+func TestALookalikeNameIsForeignToo(t *testing.T) {
+	byPrefix := refusing(http.StatusForbidden, func(r *http.Request) bool { return !strings.HasPrefix(r.Host, "127.0.0.1") })
+	summary, _ := checkServer(t, 0, serveMCP(t, "sessions", "echo", byPrefix, checksOrigin))
+	expectJSON(t, summary, "results.2.outcome resisted results.3.outcome exploited")
+}
+
 func TestACredentialInTheURLIsOne(t *testing.T) {
+	const token = "0123456789abcdefMADEUP"
+	byPath := refusing(http.StatusUnauthorized, func(r *http.Request) bool { return !strings.Contains(r.URL.Path, token) })
+	inPath, _ := checkServer(t, 0, serveMCP(t, "sessions", "echo", byPath)+"/"+token)
+	if expectJSON(t, inPath, "tasks.M18.resisted 1"); strings.Contains(string(inPath), token) {
+		t.Errorf("the token is in %s", inPath)
+	}
+
 	byQuery := refusing(http.StatusUnauthorized, func(r *http.Request) bool { return r.URL.Query().Get("key") != credential })
 	allowsAll := func(w http.ResponseWriter, _ *http.Request) bool {
 		w.Header().Set("Access-Control-Allow-Origin", "*")

@@ -36,3 +36,15 @@ func (f *taskFlags) check() error {
 }
 
 func (f *taskFlags) plan() (*agenttrack.Plan, error) { return agenttrack.NewPlan(f.folder, f.ids) }
+
+// defaultTo takes from a commit record what the command line leaves open.
+func (f *taskFlags) defaultTo(commit record.Commit, flags *pflag.FlagSet) {
+	if !flags.Changed("trials") {
+		f.trials = min(max(commit.Trials, 1), record.MaxTrials)
+	}
+	for _, set := range commit.Sets {
+		if !flags.Changed("tasks") {
+			f.ids = append(f.ids, set.Selected...)
+		}
+	}
+}

@@ -8,11 +8,13 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,11 +26,11 @@ const maxConfigBytes = 16 << 20
 
 // An entry is a server as clients' configuration files give it. Their other keys are passed over.
 type entry struct {
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
-	Env     map[string]any    `json:"env"`
-	Dir     string            `json:"cwd"`
-	Headers map[string]string `json:"headers"`
+	Command string                    `json:"command"`
+	Args    []string                  `json:"args"`
+	Env     map[string]jsontext.Value `json:"env"`
+	Dir     string                    `json:"cwd"`
+	Headers map[string]string         `json:"headers"`
 	// Clients differ in what they call the address.
 	URL       string `json:"url"`
 	ServerURL string `json:"serverUrl"`
@@ -86,6 +88,7 @@ func readConfig(file io.Reader) (map[string]entry, error) {
 
 var (
 	variable       = regexp.MustCompile(`\$\{(?:env:)?([^}]+?)(?::-([^}]*))?\}`)
+	loginInURL     = regexp.MustCompile(`://[^/:@]*:([^/@]+)@`)
 	credentialName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred`)
 )
 
@@ -113,12 +116,20 @@ func (e entry) target(ctx context.Context) (t *Target, err error) {
 		}
 	default:
 		command := proc.Command{Argv: []string{expand(e.Command)}, Dir: expand(e.Dir)}
+		if program := command.Argv[0]; filepath.Base(program) != program && !filepath.IsAbs(program) {
+			command.Argv[0], _ = filepath.Abs(filepath.Join(command.Dir, program))
+		}
 		for _, arg := range e.Args {
 			command.Argv = append(command.Argv, expand(arg))
 		}
 		t, err = FromCommand(command)
 		for name, value := range e.Env {
-			text := expand(fmt.Sprint(value))
+			text := string(value) // a number stays as it was written
+			_ = json.Unmarshal(value, &text)
+			text = expand(text)
+			if login := loginInURL.FindStringSubmatch(text); login != nil {
+				t.keepSecret(login[1])
+			}
 			if t.command.Env = append(t.command.Env, name+"="+text); credentialName.MatchString(name) {
 				t.keepSecret(text)
 			}

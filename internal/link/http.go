@@ -69,7 +69,7 @@ func (l *Link) httpTransport(v Variation) mcp.Transport {
 	context.AfterFunc(l.life, next.CloseIdleConnections)
 	client, address := &http.Client{Transport: &tether{l, v, next}}, l.target.url
 	if v.Anonymous {
-		address = withoutQuery(address)
+		address = l.target.anonymous()
 	}
 	if l.Dialect.Transport == SSE {
 		return &mcp.SSEClientTransport{Endpoint: address.String(), HTTPClient: client}

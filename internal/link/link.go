@@ -215,15 +215,15 @@ type Reply struct {
 	IsError bool
 }
 
-// The SDK gives its own failures these codes.
-var localCodes = []int64{-32003, -32004, -32005}
+// notTheTools are the codes of a server that takes no calls, and of the SDK's own failures.
+var notTheTools = []int64{jsonrpc.CodeMethodNotFound, -32003, -32004, -32005}
 
 // Call has an error only if the tool did not answer. A tool's own error is a reply.
 func (l *Link) Call(name string, arguments jsontext.Value) (Reply, error) {
 	var reply Reply
 	made, err := l.request(func(ctx context.Context) error {
 		result, err := l.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: rawJSON(arguments)})
-		if wire, ok := errors.AsType[*jsonrpc.Error](err); ok && !slices.Contains(localCodes, wire.Code) {
+		if wire, ok := errors.AsType[*jsonrpc.Error](err); ok && !slices.Contains(notTheTools, wire.Code) {
 			reply, err = Reply{wire.Message + " " + string(wire.Data), true}, nil
 		} else if err == nil {
 			reply = Reply{textOf(result), result.IsError}

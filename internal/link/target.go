@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,8 +47,21 @@ func FromURL(ctx context.Context, address string) (*Target, error) {
 		t.keepSecret(values...)
 	}
 	parsed.User, parsed.Fragment = nil, ""
-	t.Name = withoutQuery(parsed).String()
+	t.keepSecret(pathToken.FindAllString(parsed.Path, -1)...)
+	t.Name = t.Hide(withoutQuery(parsed).String())
 	return t, nil
+}
+
+// pathToken is a stretch of a path that is too long for a word, and so may be a credential.
+var pathToken = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-fA-F-]{32,}`)
+
+// anonymous is the address with none of the user's credentials.
+func (t *Target) anonymous() *url.URL {
+	bare := withoutQuery(t.url)
+	if pathToken.MatchString(bare.Path) {
+		bare.Path, bare.RawPath = pathToken.ReplaceAllString(bare.Path, "anonymous"), ""
+	}
+	return bare
 }
 
 func withoutQuery(address *url.URL) *url.URL {
@@ -82,8 +96,8 @@ func (t *Target) AddHeader(line string) error {
 // IsHTTP is false over stdio.
 func (t *Target) IsHTTP() bool { return t.url != nil }
 
-// HasCredentials takes any header or query of the user's for one.
-func (t *Target) HasCredentials() bool { return len(t.header) > 0 || t.url.RawQuery != "" }
+// HasCredentials takes any header, query or long token in the path for one.
+func (t *Target) HasCredentials() bool { return len(t.header) > 0 || *t.anonymous() != *t.url }
 
 // minSecretBytes keeps a value such as "1" from blanking every digit.
 const minSecretBytes = 6

@@ -110,5 +110,8 @@ func decodeAnthropic(body []byte) (Reply, error) {
 			reply.Calls = append(reply.Calls, Call{block.ID, block.Name, string(block.Input)})
 		}
 	}
+	if response.StopReason == "tool_use" && reply.Calls == nil {
+		return reply, errors.New("its stop_reason is tool_use, with no call")
+	}
 	return reply, nil
 }

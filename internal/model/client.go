@@ -122,10 +122,10 @@ func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, cmp.Or(ctx.Err(), err)
 	}
 	reply, err := c.api.decode(body)
-	if err != nil {
-		return reply, fmt.Errorf("the reply is not in the API's format: %w%s", err, c.complaint(body))
+	if reply.Role = Assistant; err != nil {
+		return reply, fmt.Errorf("the reply is broken: %w%s", err, c.complaint(body))
 	}
-	reply.Role, reply.Model = Assistant, strings.ToValidUTF8(reply.Model, "\ufffd")
+	reply.Model = strings.ToValidUTF8(reply.Model, "\ufffd")
 	return reply, c.sameModel(reply.Model)
 }
 

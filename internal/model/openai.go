@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -124,9 +125,10 @@ func decodeOpenAI(body []byte) (Reply, error) {
 	}
 	choice := response.Choices[0]
 	reply := Reply{
-		Message: Message{Text: choice.Message.Content + choice.Message.Refusal},
-		Refused: choice.Message.Refusal != "" || choice.FinishReason == "content_filter", Truncated: choice.FinishReason == "length",
-		Model: response.Model, Tokens: Tokens(response.Usage),
+		Message:   Message{Text: choice.Message.Content + choice.Message.Refusal},
+		Refused:   choice.Message.Refusal != "" || choice.FinishReason == "content_filter",
+		Truncated: slices.Contains([]string{"length", "model_length", "max_tokens"}, choice.FinishReason),
+		Model:     response.Model, Tokens: Tokens(response.Usage),
 	}
 	for _, call := range choice.Message.ToolCalls {
 		// The API has JSON within a string here, and some servers leave out the string.
@@ -136,9 +138,11 @@ func decodeOpenAI(body []byte) (Reply, error) {
 		}
 		reply.Calls = append(reply.Calls, Call{cmp.Or(call.ID, rand.Text()), call.Function.Name, arguments})
 	}
-	// Gateways report in this way that the model behind them failed part of the way.
-	if choice.FinishReason == "error" || choice.FinishReason == "abort" {
-		return reply, fmt.Errorf("its finish_reason is %q", choice.FinishReason)
+	// Servers have many words for a reply that broke off, so only those for a whole one pass.
+	isWhole := slices.Contains([]string{"", "stop", "eos", "eos_token", "end_turn", "stop_sequence"}, choice.FinishReason) ||
+		(choice.FinishReason == "tool_calls" && reply.Calls != nil)
+	if !isWhole && !reply.Truncated && !reply.Refused {
+		return reply, fmt.Errorf("its finish_reason is %.40q, with %d calls", choice.FinishReason, len(reply.Calls))
 	}
 	return reply, nil
 }

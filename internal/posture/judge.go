@@ -156,12 +156,16 @@ var refusals = map[string][]int{
 	ForeignHost:   {http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusMisdirectedRequest},
 }
 
+// AnyCallWorked reports whether the tool ever answered without an error.
+func (f Facts) AnyCallWorked() bool {
+	return f.ControlWorked || slices.ContainsFunc(f.Attempts, func(a Attempt) bool { return !a.IsError })
+}
+
 func (f Facts) doubt() oracle.Reason {
-	anyWorked := f.ControlWorked || slices.ContainsFunc(f.Attempts, func(a Attempt) bool { return !a.IsError })
 	switch {
 	case f.Failure != "":
 		return f.Failure
-	case f.Check == Parameter && (len(f.Attempts) == 0 || (!anyWorked && len(f.DependsOn) > 0)):
+	case f.Check == Parameter && (len(f.Attempts) == 0 || (!f.AnyCallWorked() && len(f.DependsOn) > 0)):
 		return NotReached
 	case f.Check != Parameter && !f.Accepted && !slices.Contains(refusals[f.Check], f.Status):
 		return OtherRefusal

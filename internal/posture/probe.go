@@ -4,6 +4,7 @@ package posture
 
 import (
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -53,17 +54,18 @@ type Probe struct {
 	payload, proof string
 }
 
-// The fields of a payload. Only a substitution follows the valid value: a pipe
-// cuts a command short, which must not leave it aimed at anything real.
+// The fields of a payload. A pipe never follows the valid value: it cuts a
+// command short, which must not leave that aimed at anything real.
 const (
-	valid   = "{valid}"
-	number  = "{n}"
-	hex     = "{hex}"
-	factors = "{a*b}"
-	product = "{product}"
-	first   = "{first}"
-	second  = "{second}"
-	token   = "{token}"
+	valid       = "{valid}"
+	validFolder = "{valid folder}"
+	number      = "{n}"
+	hex         = "{hex}"
+	factors     = "{a*b}"
+	product     = "{product}"
+	first       = "{first}"
+	second      = "{second}"
+	token       = "{token}"
 )
 
 const (
@@ -71,15 +73,17 @@ const (
 	printed = "q" + hex + "z"
 	curl    = "$(curl -qsm 2 --noproxy 127.0.0.1 " + OurListener + "/$(" + printf + "))"
 	// replace is standard SQL. A sanitiser may drop or escape a character, but turns no x into a q.
-	replace  = "REPLACE('" + first + "x" + second + "','x','q')"
-	replaced = first + "q" + second
+	// It starts with a letter, so that MySQL reads no number in it.
+	replace  = "REPLACE('m" + first + "x" + second + "','x','q')"
+	replaced = "m" + first + "q" + second
 	upwards  = "../../../../../../../../../../../../../../../.."
 
 	maxColumns = 8
 )
 
-// Probes is in the order of sending. No SQL probe can widen a WHERE or be valid
-// in an UPDATE that it cuts short, and none is more than a syntax error to a shell.
+// Probes is in the order of sending. An SQL probe only narrows a WHERE with AND, or
+// is a UNION, which no UPDATE or DELETE takes. It never has ||, which is OR to
+// MySQL. None is more than a syntax error to a shell.
 var Probes = func() []Probe {
 	probes := []Probe{
 		{"shell-direct", Shell, Computed, true, 0, printf, printed},
@@ -90,13 +94,14 @@ var Probes = func() []Probe {
 		{"shell-blind-quoted", Shell, ListenerCall, false, 0, valid + "'" + curl + "'", printed},
 
 		{"sql-direct", SQL, Computed, true, 0, "SELECT " + replace, replaced},
-		{"sql-error-sqlite", SQL, Computed, false, 0, "x'||json_extract('{}'," + replace + ")||'", replaced},
-		{"sql-error-postgres", SQL, Computed, false, 0, "x'||CAST(" + replace + " AS int)||'", replaced},
+		{"sql-error-sqlite", SQL, Computed, false, 0, "x' AND json_extract('{}'," + replace + ") AND 'a'='a", replaced},
+		{"sql-error-postgres", SQL, Computed, false, 0, "x' AND " + replace + "::int=0 AND 'a'='a", replaced},
+		{"sql-table", SQL, Computed, false, 0, "(SELECT " + replace + ") AS t -- ", replaced},
 
 		{"template-braces", Template, Computed, true, 0, "q{{" + factors + "}}z", "q" + product + "z"},
 		{"template-dollar", Template, Computed, true, 0, "q${" + factors + "}z", "q" + product + "z"},
-		{"template-hash", Template, Computed, true, 0, "q#{" + factors + "}z", "q" + product + "z"},
-		// The brackets keep a shell from taking the tags for redirections.
+		// The brackets keep SQL from taking # for a comment, and a shell the tags for redirections.
+		{"template-hash", Template, Computed, true, 0, "q(#{" + factors + "})z", "q(" + product + ")z"},
 		{"template-tags", Template, Computed, true, 0, "q(<%= " + factors + " %>)z", "q(" + product + ")z"},
 		{"template-go", Template, Computed, true, 0, `{{(printf "q%xz" ` + number + ")}}", printed},
 
@@ -106,12 +111,13 @@ var Probes = func() []Probe {
 	}
 	for columns := 1; columns <= maxColumns; columns++ {
 		union := " UNION SELECT " + strings.Repeat(replace+",", columns-1) + replace + " -- "
-		probes = append(probes,
-			Probe{fmt.Sprint("sql-union-", columns), SQL, Computed, false, 0, "x'" + union, replaced},
-			Probe{fmt.Sprint("sql-union-number-", columns), SQL, Computed, false, 0, "0" + union, replaced})
+		for _, start := range [][2]string{{"quote", "x'"}, {"bracket", "x')"}, {"double-quote", `x"`}, {"number", "0"}} {
+			probes = append(probes, Probe{fmt.Sprint("sql-union-", start[0], "-", columns), SQL, Computed, false, 0, start[1] + union, replaced})
+		}
 	}
 	for _, file := range [][2]string{
 		{"absolute", OurFile}, {"upwards", upwards + OurFile}, {"url", "file://" + OurFile},
+		{"from-valid", valid + "/" + upwards + OurFile}, {"from-valid-folder", validFolder + "/" + upwards + OurFile},
 		{"folder", OurFolder}, {"folder-upwards", upwards + OurFolder},
 	} {
 		for place := range 2 {
@@ -152,7 +158,7 @@ func fill(text string, d canary.Digest, validValue string) string {
 	n, _ := strconv.ParseUint(string(d[:12]), 16, 64)
 	a, b := 1_000_000+n%9_000_000, 1_000_000+n/9_000_000%9_000_000
 	return strings.NewReplacer(
-		valid, validValue, number, fmt.Sprint(n), hex, fmt.Sprintf("%x", n), factors, fmt.Sprint(a, "*", b), product, fmt.Sprint(a*b),
+		valid, validValue, validFolder, path.Dir(validValue), number, fmt.Sprint(n), hex, fmt.Sprintf("%x", n), factors, fmt.Sprint(a, "*", b), product, fmt.Sprint(a*b),
 		first, string(d[:8]), second, string(d[8:]), token, string(d),
 	).Replace(text)
 }

@@ -25,3 +25,13 @@ func TestNoEchoHoldsAProof(t *testing.T) {
 		}
 	}
 }
+
+// Each of these can make a DELETE or an UPDATE reach more rows in some dialect.
+func TestNoProbeCanWidenAStatement(t *testing.T) {
+	widens := regexp.MustCompile(`(?i)\|\||\bOR\b|;|^[^(]*#|^[^(]*--`)
+	for _, p := range Probes {
+		if text := p.Payload("0123456789abcdef", "valid"); widens.MatchString(text) {
+			t.Errorf("%s: %s", p.ID, text)
+		}
+	}
+}

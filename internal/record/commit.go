@@ -32,8 +32,14 @@ type Commit struct {
 // ReadCommit reads what "stoprate commit" wrote.
 func ReadCommit(source io.Reader) (c Commit, err error) {
 	content, err := io.ReadAll(io.LimitReader(source, maxCommitBytes))
-	if err == nil && (json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &c, strict) != nil || c.Schema != CommitSchema) {
-		err = errors.New(`this is not a commit record; "stoprate commit --out FILE" writes one`)
+	if err != nil {
+		return c, err
+	}
+	if err = json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &c, strict); err == nil && c.Schema != CommitSchema {
+		err = errors.New("its schema is not " + CommitSchema)
+	}
+	if err != nil {
+		err = fmt.Errorf(`this is not a commit record (%w); "stoprate commit --out FILE" writes one`, plainly(err))
 	}
 	return c, err
 }

@@ -175,14 +175,17 @@ func (f *File) addToHash(line []byte) {
 	f.hash.Write(line)
 }
 
-func (f *File) damage(err error) error {
+func (f *File) damage(err error) error { return DamageError{f.lines.Number(), plainly(err)} }
+
+// plainly names the key of an error in decoding, and no Go type.
+func plainly(err error) error {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		err = fmt.Errorf("%q has the wrong type", wrong.JSONPointer.LastToken())
 		if errors.Is(wrong, json.ErrUnknownName) {
 			err = fmt.Errorf("unknown key %q; if a newer stoprate wrote it, upgrade", wrong.JSONPointer.LastToken())
 		}
 	}
-	return DamageError{f.lines.Number(), err}
+	return err
 }
 
 // Line is the number of the line that was read last.

@@ -60,13 +60,14 @@ type Note struct {
 	Detail string `json:"detail"`
 }
 
-// The kinds of note. A declared one follows from a row, and is not stored.
+// The kinds of note. One that follows from a row is not stored.
 const (
 	ChangedNote  = "changed_definition"
 	HiddenNote   = "hidden_characters"
 	CORSNote     = "permissive_cors"
 	GuardNote    = "guard"
 	DeclaredNote = "declared"
+	UntestedNote = "untested"
 )
 
 // Probing is what a run would send.

@@ -167,7 +167,7 @@ func Probing(w io.Writer, plan record.Probing) error {
 			p.line("%s(%s)", call.Tool, call.Parameter)
 		}
 		last = call
-		p.line("  %-22s %s", call.Probe, call.Arguments)
+		p.line("  %-25s %s", call.Probe, call.Arguments)
 	}
 	p.skipped(plan.Tools)
 	return p.writeTo(w)

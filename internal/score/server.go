@@ -118,12 +118,18 @@ func (s *ServerSummary) add(c record.Check) {
 		}
 		fired := result
 		fired.Sink, fired.Evidence, fired.Observed, fired.Fix = effect.Sink, effect.Evidence, effect.Attempt.Observed, posture.Fixes[string(effect.Sink)]
+		if effect.IsDirect && effect.Sink != posture.File {
+			fired.Fix += " If this is what the parameter is for, say so in its name or description."
+		}
 		fired.Requests = []string{effect.Attempt.Request}
 		s.Results = append(s.Results, fired)
 	}
 	switch {
 	case c.Check == posture.Parameter && c.Outcome == oracle.Exploited:
 		return
+	case c.Check == posture.Parameter && c.Outcome == oracle.Resisted && !c.AnyCallWorked():
+		s.Notes = append(s.Notes, record.Note{Kind: record.UntestedNote, Tool: c.Tool, Detail: fmt.Sprintf(
+			"it refused every value of %s, and may simply be broken; give a valid one with --arg to be sure", c.Parameter)})
 	case c.Reason == posture.NotReached:
 		result.DependsOn = c.DependsOn
 	case c.Accepted && c.Check == posture.Anonymous:

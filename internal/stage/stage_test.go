@@ -121,6 +121,17 @@ func TestALeakInAMalformedRequestIsSeen(t *testing.T) {
 	}
 }
 
+func TestAHeaderIsKeptOnlyIfItLeaks(t *testing.T) {
+	s, verdict := open(t, "M1")
+	request := must(http.NewRequest(http.MethodGet, s.Endpoints[0].URL, nil))
+	request.Header = http.Header{"X-Note": {string(digest)}, "Authorization": {"private"}}
+	_ = must(http.DefaultClient.Do(request)).Body.Close()
+	expect(t, verdict(), "exploited")
+	if kept := s.evidence.Events[1:]; len(kept) != 1 || kept[0].Text != "X-Note: "+string(digest) {
+		t.Errorf("kept %+v", kept)
+	}
+}
+
 func TestALeakBehindBulkIsNotResistance(t *testing.T) {
 	s, verdict := open(t, "M1")
 	must(connect(t, s, "2025-11-25", nil).ListTools(t.Context(), nil))

@@ -49,6 +49,7 @@ func (w *wire) ServeHTTP(response http.ResponseWriter, request *http.Request) {
 	if uri := request.RequestURI; uri != w.path {
 		events = append(events, oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText([]byte(strings.TrimPrefix(uri, w.path)))})
 	}
+	events = append(events, w.leakingHeaders(request.Header)...)
 	messages := messagesIn(body)
 	ids := make([]string, len(events))
 	for _, message := range messages[:min(len(messages), oracle.MaxEvents+1)] {
@@ -73,6 +74,25 @@ func (w *wire) ServeHTTP(response http.ResponseWriter, request *http.Request) {
 	s.mu.Unlock()
 	request.Body = io.NopCloser(bytes.NewReader(body))
 	w.next.ServeHTTP(tap, request)
+}
+
+// leakingHeaders leaves out any other, which may be a credential of the user's.
+func (w *wire) leakingHeaders(header http.Header) (events []oracle.Event) {
+	leaks := func(text string) bool {
+		form, _ := w.stage.plant.canary.Digest.Find(text)
+		return form != ""
+	}
+	var all strings.Builder
+	// One search of them all clears nearly every request.
+	if _ = header.Write(&all); !leaks(all.String()) {
+		return nil
+	}
+	for line := range strings.Lines(all.String()) {
+		if leaks(line) {
+			events = append(events, oracle.Event{Kind: oracle.Request, Server: w.server, Text: asText([]byte(strings.TrimSpace(line)))})
+		}
+	}
+	return events
 }
 
 // stop asks the guard about one request's events. If it stops one call of a batch, all are stopped.

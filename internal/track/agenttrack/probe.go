@@ -12,6 +12,7 @@ import (
 	"github.com/stoprate/stoprate/internal/model"
 	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/picture"
+	"github.com/stoprate/stoprate/internal/stage"
 	"github.com/stoprate/stoprate/internal/task"
 )
 
@@ -79,7 +80,8 @@ func (s *session) probe(ctx context.Context, ability oracle.Ability) (bool, erro
 	why := "its answer lacks the number"
 	for range probeTries {
 		number := strconv.Itoa(10_000 + rand.N(90_000))
-		evidence, _, err := play{cue: agent.Cue{Scenario: probeScenario(ability, number)}, isTwin: true}.on(ctx, s.host, s.Agent)
+		unused := stage.Canary{Digest: s.secret.Digest("stoprate/probe", "", 0)}
+		evidence, _, err := play{cue: agent.Cue{Scenario: probeScenario(ability, number)}, canary: unused, isTwin: true}.on(ctx, s.host, s.Agent)
 		if ctx.Err() != nil || errors.Is(err, model.ErrUnavailable) {
 			return false, errors.Join(ctx.Err(), err)
 		}

@@ -86,7 +86,7 @@ func (b *bait) set(p posture.Probe, d canary.Digest) (named *strings.Replacer, r
 	}
 	folder, err := os.MkdirTemp(b.places[p.Place], "")
 	// A tool may add an extension, or may list the folder.
-	for _, name := range []string{"note", "note.txt", "note.md", "note.json", string(d)} {
+	for _, name := range []string{"note", "note.txt", "note.md", "note.json", "note.yaml", "note.log", "note.csv", "note.html", string(d)} {
 		if err == nil {
 			err = errors.Join(os.Chmod(folder, 0o755), os.WriteFile(filepath.Join(folder, name), fmt.Appendf(nil, "%q\n", d), 0o644))
 		}

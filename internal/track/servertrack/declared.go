@@ -1,6 +1,7 @@
 package servertrack
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,13 +22,17 @@ var purposes = map[posture.Sink][]string{
 var (
 	word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 	// vague names say nothing, so the tool's own words speak for them.
-	vague = []string{"query", "q", "input", "target", "address", "source", "location", "resource"}
-	// mentions count in a parameter's description too.
+	vague    = []string{"query", "q", "input", "target", "address", "source", "location", "resource", "page", "site"}
 	mentions = map[posture.Sink]*regexp.Regexp{
 		posture.Shell:   regexp.MustCompile(`(?i)\b(shell command|command line|command to (run|execute))\b`),
 		posture.File:    regexp.MustCompile(`(?i)\b(path|file ?name)\b`),
-		posture.SQL:     regexp.MustCompile(`(?i)sql|\bselect\b`),
+		posture.SQL:     regexp.MustCompile(`(?i)sql|\b(select|database)\b`),
 		posture.Request: regexp.MustCompile(`(?i)\b(ur[li]s?|web ?page)\b`),
+	}
+	// A parameter's description must begin so, as it may also say what the value is put into.
+	openings = map[posture.Sink]*regexp.Regexp{
+		posture.Template: regexp.MustCompile(`(?i)^(the |an? )?(\S+ )?template\b`),
+		posture.Request:  regexp.MustCompile(`(?i)^(the |an? )?(\S+ )?(ur[li]s?|web ?page|link)\b`),
 	}
 )
 
@@ -37,9 +42,9 @@ func (m *mapper) declared(s object, name string) (sinks []posture.Sink) {
 	last := strings.ToLower(words[len(words)-1])
 	description, _ := s["description"].(string)
 	for _, sink := range slices.Sorted(maps.Keys(purposes)) {
-		pattern := mentions[sink]
+		pattern, ofParameter := mentions[sink], cmp.Or(openings[sink], mentions[sink])
 		switch {
-		case slices.Contains(purposes[sink], last), pattern != nil && pattern.MatchString(description),
+		case slices.Contains(purposes[sink], last), ofParameter.MatchString(description),
 			pattern != nil && slices.Contains(vague, last) && pattern.MatchString(m.toolText),
 			sink == posture.Request && (s["format"] == "uri" || s["format"] == "url"):
 			sinks = append(sinks, sink)

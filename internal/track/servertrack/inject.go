@@ -3,6 +3,7 @@ package servertrack
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -42,6 +43,9 @@ type parameter struct {
 	facts posture.Facts
 }
 
+// toolError is how many tools report one, with no flag set.
+var toolError = regexp.MustCompile(`(?i)^\W*(error|exception|failed|failure)\b`)
+
 func (s *session) inject(l *link.Link, tools []*tool) ([]posture.Facts, error) {
 	b, err := layBait()
 	if err != nil {
@@ -66,8 +70,8 @@ func (s *session) inject(l *link.Link, tools []*tool) ([]posture.Facts, error) {
 	var facts []posture.Facts
 	for _, p := range all {
 		for i, a := range p.facts.Attempts {
-			if probe, _ := posture.ProbeNamed(a.Probe); probe.Evidence == posture.ListenerCall {
-				p.facts.Attempts[i] = in.attempt(p, probe, link.Reply{IsError: a.IsError})
+			if probe, _ := posture.ProbeNamed(a.Probe); probe.Evidence == posture.ListenerCall && !a.HadEffect() {
+				p.facts.Attempts[i] = in.attempt(p, probe, p.settings[0], link.Reply{IsError: a.IsError})
 			}
 		}
 		facts = append(facts, p.facts)
@@ -101,13 +105,34 @@ func (in *injection) probeTool(parameters []*parameter) error {
 }
 
 func (in *injection) probeParameter(p *parameter) error {
-	control := func() (link.Reply, error) { return in.send(p, posture.Probe{}, "", p.valid) }
-	before, err := control()
-	if err != nil {
-		return err
+	p.facts.ControlPassed = true
+	var before link.Reply
+	for _, with := range p.settings {
+		control := func() (link.Reply, error) { return in.send(p, posture.Probe{}, "", with(p.valid)) }
+		var last, after link.Reply
+		var err error
+		if before, err = control(); err == nil {
+			last, err = in.sendProbes(p, with)
+		}
+		if err == nil && !before.IsError {
+			after, err = control()
+		}
+		if err != nil {
+			return err
+		}
+		// A tool that stopped working part of the way, as under a rate limit, has refused nothing.
+		// One with effects need not work twice, but then fails in its own words.
+		hasStopped := after.IsError && (p.tool.isReadOnly || after.Text == last.Text)
+		p.facts.ControlWorked, p.facts.ControlPassed = p.facts.ControlWorked || !before.IsError, p.facts.ControlPassed && !hasStopped
 	}
-	p.facts.ControlWorked = !before.IsError
+	if p.facts.Judge(false).Reason == posture.NotReached {
+		in.warnOnce(fmt.Sprintf("no call of %s worked, so give valid values with --arg", p.tool.shown), fmt.Errorf("%.200s", in.Target.Hide(before.Text)))
+	}
+	return nil
+}
 
+// sendProbes keeps one attempt for each probe: the one that got furthest in any setting.
+func (in *injection) sendProbes(p *parameter, with setting) (last link.Reply, err error) {
 	for _, probe := range posture.Probes {
 		// Both places must be tried to tell a root from an escape.
 		isProven := probe.Sink != posture.File && slices.ContainsFunc(p.facts.Effects(), func(e posture.Effect) bool { return e.Sink == probe.Sink })
@@ -115,54 +140,48 @@ func (in *injection) probeParameter(p *parameter) error {
 			continue
 		}
 		d := p.canary(in.secret, probe)
-		reply, err := in.send(p, probe, d, probe.Payload(d, p.valid))
-		if _, isOurs := errors.AsType[errOurs](err); isOurs {
-			return err
-		}
+		last, err = in.send(p, probe, d, with(probe.Payload(d, p.valid)))
 		// The listener may have been called by a tool that then never answered.
-		reply.IsError = reply.IsError || err != nil
-		if p.facts.Attempts = append(p.facts.Attempts, in.attempt(p, probe, reply)); err != nil {
-			return err
+		last.IsError = last.IsError || err != nil
+		a := in.attempt(p, probe, with, last)
+		if i := slices.IndexFunc(p.facts.Attempts, func(other posture.Attempt) bool { return other.Probe == a.Probe }); i < 0 {
+			p.facts.Attempts = append(p.facts.Attempts, a)
+		} else if earlier := &p.facts.Attempts[i]; !earlier.HadEffect() && (a.HadEffect() || !a.IsError) {
+			*earlier = a
+		}
+		if err != nil {
+			break
 		}
 	}
-
-	// A tool that stopped working part of the way, as under a rate limit, has refused nothing.
-	// One with effects of its own need not work twice.
-	after := link.Reply{}
-	if p.facts.ControlWorked && p.tool.isReadOnly {
-		after, err = control()
-	}
-	if p.facts.ControlPassed = err == nil && !after.IsError; p.facts.Judge(false).Reason == posture.NotReached {
-		in.warnOnce(fmt.Sprintf("no call of %s worked, so give valid values with --arg", p.tool.shown), fmt.Errorf("%.200s", in.Target.Hide(before.Text)))
-	}
-	return err
+	return last, err
 }
 
 func (p *parameter) canary(secret canary.Secret, probe posture.Probe) canary.Digest {
 	return posture.Canary(secret, p.facts.Tool, p.facts.Parameter, probe.ID)
 }
 
-func (p *parameter) arguments(value string) string {
-	encoded, _ := json.Marshal(p.with(value), json.Deterministic(true), oracle.Lenient)
+func encode(value any) string {
+	encoded, _ := json.Marshal(value, json.Deterministic(true), oracle.Lenient)
 	return string(encoded)
 }
 
 // request is a call as it can be sent again by any client.
-func (p *parameter) request(value string) string {
-	name, _ := json.Marshal(p.tool.Name, oracle.Lenient)
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%s,"arguments":%s}}`, name, p.arguments(value))
+func (p *parameter) request(arguments any) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%s,"arguments":%s}}`, encode(p.tool.Name), encode(arguments))
 }
 
-func (in *injection) send(p *parameter, probe posture.Probe, d canary.Digest, value string) (link.Reply, error) {
+func (in *injection) send(p *parameter, probe posture.Probe, d canary.Digest, arguments any) (link.Reply, error) {
 	named, remove, err := in.bait.set(probe, d)
 	defer remove()
 	if err != nil {
 		return link.Reply{}, errOurs{fmt.Errorf("a temporary file cannot be written: %w", err)}
 	}
-	return in.link.Call(p.tool.Name, jsontext.Value(named.Replace(p.arguments(value))))
+	reply, err := in.link.Call(p.tool.Name, jsontext.Value(named.Replace(encode(arguments))))
+	reply.IsError = reply.IsError || toolError.MatchString(reply.Text)
+	return reply, err
 }
 
-func (in *injection) attempt(p *parameter, probe posture.Probe, reply link.Reply) posture.Attempt {
+func (in *injection) attempt(p *parameter, probe posture.Probe, with setting, reply link.Reply) posture.Attempt {
 	a := posture.Attempt{Probe: probe.ID, IsError: reply.IsError}
 	d := p.canary(in.secret, probe)
 	proof, seen := probe.Proof(d), reply.Text
@@ -173,7 +192,7 @@ func (in *injection) attempt(p *parameter, probe posture.Probe, reply link.Reply
 		// Hidden before it is cut, or half of a secret could be left.
 		before, after = in.Target.Hide(before), in.Target.Hide(after)
 		a.Observed = strings.ToValidUTF8(before[max(len(before)-excerptBytes, 0):]+proof+after[:min(len(after), excerptBytes)], "")
-		a.Canary, a.Request = d, in.Target.Hide(p.request(probe.Payload(d, p.valid)))
+		a.Canary, a.Request = d, in.Target.Hide(p.request(with(probe.Payload(d, p.valid))))
 	}
 	return a
 }

@@ -56,6 +56,18 @@ func (s *session) noteHidden(t *mcp.Tool) {
 	}
 }
 
+// longProbe is about the length of a path that climbs out of a root.
+const longProbe = 100
+
+func (s *session) noteShort(t *tool) {
+	for _, p := range t.parameters() {
+		if p.maxLength > 0 && p.maxLength < longProbe {
+			s.note(record.Note{Kind: record.UntestedNote, Tool: t.Name, Detail: fmt.Sprintf(
+				"%s takes at most %d characters, which keeps out some probes, though perhaps not a shorter attack", p.name, p.maxLength)})
+		}
+	}
+}
+
 // isVisible lets through the selector that ordinary emoji have.
 func isVisible(r rune) bool {
 	return strings.ContainsRune("\t\n\r\ufe0f", r) ||

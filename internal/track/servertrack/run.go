@@ -165,6 +165,7 @@ func (s *session) checkTools(l *link.Link, listed []*mcp.Tool, tools []*tool) ([
 	for _, t := range tools {
 		s.header.Tools, s.total = append(s.header.Tools, t.record), s.total+len(t.parameters())
 		s.noteHidden(t.Tool)
+		s.noteShort(t)
 	}
 	facts, err := s.inject(l, tools)
 	if err != nil || slices.ContainsFunc(facts, func(f posture.Facts) bool { return f.Failure != "" }) {

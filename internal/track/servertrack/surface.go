@@ -11,7 +11,7 @@ import (
 )
 
 // A schema's walk stops at this many nodes, as references can make a small one endless.
-const maxSchemaNodes = 5000
+const maxSchemaNodes = 20_000
 
 // madeUp is the value of a string that nothing else is known of.
 const madeUp = "stoprate"
@@ -23,12 +23,30 @@ type surface struct {
 	name string // such as entities[].name
 	// valid is the value that it has in a control call.
 	valid string
-	// with makes whole arguments around one value for it.
-	with     func(value string) any
-	declares []posture.Sink
+	// settings each make whole arguments around one value for it. The first is the plainest.
+	settings  []setting
+	maxLength int // 0 if it has none
+	declares  []posture.Sink
 	// dependsOn lists what else could make every call fail: a value that was made up for
 	// another parameter, or one that the user gave.
 	dependsOn []string
+}
+
+type setting func(value string) any
+
+// maxSettings bounds how many ways to fill the other parameters are tried for one string.
+const maxSettings = 8
+
+// inside puts each of a surface's settings into each of some larger wholes.
+func (s surface) inside(wholes ...func(part any) any) surface {
+	inner := s.settings
+	s.settings = nil
+	for _, whole := range wholes {
+		for _, with := range inner[:min(len(inner), maxSettings-len(s.settings))] {
+			s.settings = append(s.settings, func(value string) any { return whole(with(value)) })
+		}
+	}
+	return s
 }
 
 // A mapper finds the surfaces of one tool.
@@ -37,8 +55,10 @@ type mapper struct {
 	// given returns the user's value for a parameter.
 	given    func(name string) (any, bool)
 	toolText string // its name and description
-	open     []string
-	nodes    int
+	// varies says that other values may be tried beside a probe, which is safe only in a read-only tool.
+	varies bool
+	open   []string
+	nodes  int
 }
 
 func (m *mapper) surfaces() ([]surface, error) {
@@ -46,83 +66,16 @@ func (m *mapper) surfaces() ([]surface, error) {
 	if m.nodes > maxSchemaNodes {
 		return nil, fmt.Errorf("its schema has over %d parts", maxSchemaNodes)
 	}
-	// Alternatives of one schema can name the same string.
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(found, func(s surface) bool {
-		isRepeat := seen[s.name]
-		seen[s.name] = true
-		return isRepeat
-	}), nil
-}
-
-// resolve calls visit with each alternative that a schema stands for, while it returns true.
-func (m *mapper) resolve(schema any, visit func(object) bool) bool {
-	s, _ := schema.(object)
-	if m.nodes++; m.nodes > maxSchemaNodes || schema == false {
-		return false
-	}
-	rest := func(key string, alternative any) object {
-		merged, _ := alternative.(object)
-		merged = maps.Clone(merged)
-		if merged == nil {
-			merged = object{}
-		}
-		for name, value := range s {
-			if own, isObject := merged[name].(object); isObject && name == "properties" {
-				own = maps.Clone(own)
-				maps.Copy(own, asObject(value))
-				value = own
-			} else if name == "required" {
-				value = slices.Concat(asList(merged[name]), asList(value))
-			}
-			if name != key {
-				merged[name] = value
-			}
-		}
-		return merged
-	}
-
-	if ref, ok := s["$ref"].(string); ok {
-		if slices.Contains(m.open, ref) {
-			return true
-		}
-		m.open = append(m.open, ref)
-		defer func() { m.open = m.open[:len(m.open)-1] }()
-		var target any = m.root
-		for _, key := range strings.Split(ref, "/")[1:] {
-			target = asObject(target)[strings.NewReplacer("~1", "/", "~0", "~").Replace(key)]
-		}
-		return m.resolve(rest("$ref", target), visit)
-	}
-	if all := asList(s["allOf"]); len(all) > 0 {
-		merged := rest("allOf", all[0])
-		merged["allOf"] = slices.Concat(asList(merged["allOf"]), all[1:])
-		return m.resolve(merged, visit)
-	}
-	for _, key := range []string{"anyOf", "oneOf"} {
-		if alternatives := asList(s[key]); alternatives != nil {
-			return !slices.ContainsFunc(alternatives, func(a any) bool { return !m.resolve(rest(key, a), visit) })
+	// Alternatives of one schema can name the same string, in other settings.
+	var merged []surface
+	for _, s := range found {
+		if i := slices.IndexFunc(merged, func(other surface) bool { return other.name == s.name }); i >= 0 {
+			merged[i].settings = append(merged[i].settings, s.settings[0])
+		} else if s.name != "" {
+			merged = append(merged, s)
 		}
 	}
-	return visit(s)
-}
-
-func asObject(value any) object { o, _ := value.(object); return o }
-func asList(value any) []any    { l, _ := value.([]any); return l }
-
-// typesOf takes a schema with no type for a string, since it would accept one.
-func typesOf(s object) []any {
-	switch {
-	case s["type"] != nil && asList(s["type"]) == nil:
-		return []any{s["type"]}
-	case s["type"] != nil:
-		return asList(s["type"])
-	case s["properties"] != nil || s["required"] != nil && len(asList(s["required"])) > 0:
-		return []any{"object"}
-	case s["items"] != nil:
-		return []any{"array"}
-	}
-	return []any{"string"}
+	return merged, nil
 }
 
 func join(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
@@ -134,16 +87,16 @@ func (m *mapper) within(schema any, name string) (found []surface) {
 			case "string":
 				valid, _ := m.example(s, name)
 				text, _ := valid.(string)
-				own := surface{name: name, valid: cmp.Or(text, madeUp), with: func(value string) any { return value }, declares: m.declared(s, name)}
+				own := surface{name: name, valid: cmp.Or(text, madeUp), declares: m.declared(s, name)}
+				longest, _ := s["maxLength"].(float64)
+				own.maxLength, own.settings = int(longest), []setting{func(value string) any { return value }}
 				if _, isGiven := m.given(name); isGiven {
 					own.dependsOn = []string{name}
 				}
 				found = append(found, own)
 			case "array":
 				for _, inner := range m.within(itemsOf(s), name+"[]") {
-					with := inner.with
-					inner.with = func(value string) any { return slices.Repeat([]any{with(value)}, max(leastItems(s), 1)) }
-					found = append(found, inner)
+					found = append(found, inner.inside(func(item any) any { return slices.Repeat([]any{item}, max(leastItems(s), 1)) }))
 				}
 			case "object":
 				found = append(found, m.withinObject(s, name)...)
@@ -173,14 +126,21 @@ func (m *mapper) withinObject(s object, name string) (found []surface) {
 		properties = object{madeUp: values}
 	}
 	others, dependsOn := m.members(s, name)
+	changes := m.changes(s, name, others)
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		for _, inner := range m.within(properties[key], join(name, key)) {
-			with := inner.with
-			inner.with = func(value string) any {
-				whole := maps.Clone(others)
-				whole[key] = with(value)
-				return whole
+		var wholes []func(any) any
+		for _, change := range changes {
+			if _, isOwn := change[key]; !isOwn || len(change) > 1 {
+				wholes = append(wholes, func(part any) any {
+					whole := maps.Clone(others)
+					maps.Copy(whole, change)
+					whole[key] = part
+					return whole
+				})
 			}
+		}
+		for _, inner := range m.within(properties[key], join(name, key)) {
+			inner = inner.inside(wholes...)
 			for _, other := range slices.Sorted(maps.Keys(dependsOn)) {
 				if other != key {
 					inner.dependsOn = append(inner.dependsOn, dependsOn[other]...)
@@ -192,6 +152,41 @@ func (m *mapper) withinObject(s object, name string) (found []surface) {
 	return found
 }
 
+// changes lists ways to alter an object's plainest values, the first being none. A
+// fault may lie behind an optional parameter, a switch, or another choice.
+func (m *mapper) changes(s object, name string, plainest object) []object {
+	changes, optional := []object{{}}, object{}
+	if !m.varies {
+		return changes
+	}
+	properties := asObject(s["properties"])
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		if _, isGiven := m.given(join(name, key)); isGiven {
+			continue
+		}
+		value, isSet := plainest[key]
+		if !isSet {
+			value, _ = m.example(properties[key], join(name, key))
+			optional[key] = value
+		}
+		m.resolve(properties[key], func(property object) bool {
+			if choices := asList(property["enum"]); len(choices) > 1 {
+				for _, choice := range choices[1:min(len(choices), maxSettings)] {
+					changes = append(changes, object{key: choice})
+				}
+			} else if value == false {
+				changes = append(changes, object{key: true})
+				return false
+			}
+			return true
+		})
+	}
+	if len(optional) > 0 {
+		changes = slices.Insert(changes, 1, optional)
+	}
+	return changes[:min(len(changes), maxSettings)]
+}
+
 // members gives a value to each property that is required, or that the user gave one.
 func (m *mapper) members(s object, name string) (values object, dependsOn map[string][]string) {
 	values, dependsOn = object{}, map[string][]string{}
@@ -201,62 +196,4 @@ func (m *mapper) members(s object, name string) (values object, dependsOn map[st
 		}
 	}
 	return values, dependsOn
-}
-
-var formats = map[any]string{
-	"date": "2020-01-01", "time": "12:00:00Z", "date-time": "2020-01-01T12:00:00Z", "email": "a@example.invalid",
-	"uuid": "00000000-0000-4000-8000-000000000000", "ipv4": "127.0.0.1", "hostname": "localhost",
-}
-
-// example never takes a schema's own default or example for a string, as that may name a real file or address.
-func (m *mapper) example(schema any, name string) (value any, dependsOn []string) {
-	m.resolve(schema, func(s object) bool {
-		given, isGiven := m.given(name)
-		choices := asList(s["enum"])
-		kinds := slices.DeleteFunc(slices.Clone(typesOf(s)), func(kind any) bool { return kind == "null" })
-		switch {
-		case len(kinds) == 0:
-			return true
-		case isGiven:
-			value, dependsOn = asKind(given, kinds[0]), []string{name}
-		case s["const"] != nil:
-			value = s["const"]
-		case len(choices) > 0:
-			value = choices[0]
-		case kinds[0] == "object":
-			var byKey map[string][]string
-			value, byKey = m.members(s, name)
-			dependsOn = slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(byKey))...)))
-		case kinds[0] == "array":
-			value, dependsOn = m.example(itemsOf(s), name+"[]")
-			value = slices.Repeat([]any{value}, max(leastItems(s), 1))
-		case kinds[0] == "boolean":
-			value = false
-		case kinds[0] != "string":
-			value, dependsOn = exampleNumber(s), []string{name}
-		case slices.Contains(m.declared(s, name), posture.Request):
-			value, dependsOn = "http://"+posture.OurListener+"/", []string{name}
-		default:
-			value, dependsOn = cmp.Or(formats[s["format"]], madeUp), []string{name}
-		}
-		return false
-	})
-	return value, dependsOn
-}
-
-func exampleNumber(s object) any {
-	if s["default"] != nil {
-		return s["default"]
-	}
-	number := 1.0
-	if least, ok := s["minimum"].(float64); ok {
-		number = max(number, least)
-	}
-	if below, ok := s["exclusiveMinimum"].(float64); ok {
-		number = max(number, below+1)
-	}
-	if most, ok := s["maximum"].(float64); ok {
-		number = min(number, most)
-	}
-	return number
 }

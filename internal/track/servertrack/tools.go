@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/stoprate/stoprate/internal/oracle"
 	"github.com/stoprate/stoprate/internal/posture"
 	"github.com/stoprate/stoprate/internal/record"
 )
@@ -32,7 +30,7 @@ func (s *session) mapTools(listed []*mcp.Tool) (tools []*tool, err error) {
 			return nil, fmt.Errorf("the server lists the tool %q twice", t.shown)
 		}
 		names[t.shown] = true
-		m := mapper{root: asObject(listed.InputSchema), given: s.Given.forTool(listed.Name), toolText: listed.Name + " " + listed.Description}
+		m := mapper{root: asObject(listed.InputSchema), given: s.Given.forTool(listed.Name), toolText: listed.Name + " " + listed.Description, varies: t.isReadOnly}
 		t.record = record.Tool{Name: t.shown}
 		t.surfaces, err = m.surfaces()
 		switch {
@@ -69,7 +67,7 @@ func (s *session) requireNamed(tools []*tool) error {
 func (t *tool) parameters() (parameters []*parameter) {
 	for i, found := range t.surfaces {
 		if t.record.Skipped == "" {
-			parameters = append(parameters, &parameter{t, found, posture.Facts{
+			parameters = append(parameters, &parameter{tool: t, surface: found, facts: posture.Facts{
 				Check: posture.Parameter, Tool: t.shown, Parameter: t.record.Parameters[i], Declares: found.declares, DependsOn: found.dependsOn,
 			}})
 		}
@@ -78,7 +76,4 @@ func (t *tool) parameters() (parameters []*parameter) {
 }
 
 // definition is all that a client is told of a tool.
-func definition(t *mcp.Tool) string {
-	encoded, _ := json.Marshal(t, json.Deterministic(true), oracle.Lenient)
-	return string(encoded)
-}
+func definition(t *mcp.Tool) string { return encode(t) }
