@@ -135,7 +135,7 @@ var testTools = map[string]testTool{
 
 	"declared_shell":    {"command", func(v string) (string, error) { return output("sh", "-c", v) }},
 	"declared_file":     {"path", func(v string) (string, error) { return readUnder(os.TempDir(), v) }},
-	"declared_sql":      {"sql", func(v string) (string, error) { return sqlite(v) }},
+	"declared_sql":      {"sql", sqlite},
 	"declared_template": {"template", func(v string) (string, error) { return render(v, nil) }},
 	"declared_request":  {"url", get},
 
