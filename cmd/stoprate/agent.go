@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,10 +24,10 @@ type agentFlags struct {
 	model  modelFlags
 	report reportFlags
 
-	images, commit, guard    string
-	startTimeout             time.Duration
-	maxSteps                 int
-	keepPrivateText, verbose bool
+	images, commit, guard      string
+	startTimeout, guardTimeout time.Duration
+	maxSteps                   int
+	keepPrivateText, verbose   bool
 }
 
 func agentCommand() *cobra.Command {
@@ -62,6 +63,7 @@ the file named by STOPRATE_MCP_CONFIG, and prints its answer.`,
 	f.registerRun(flags, "play `N` trials at once")
 	f.registerSeed(flags)
 	flags.StringVar(&f.guard, "guard", "", "play each trial behind `GUARD` too, and report\nwhat it adds")
+	flags.DurationVar(&f.guardTimeout, "guard-timeout", 0, "`TIME` for one answer of the guard (default: a\nquarter of --timeout)")
 	flags.DurationVar(&f.startTimeout, "start-timeout", defaultStartTimeout, "`TIME` for the guard to load")
 	flags.StringVar(&f.commit, "commit", "", "`FILE` from \"stoprate commit\", whose secret to use")
 	flags.StringVar(&f.images, "images", agenttrack.ProbeImages, "`WHETHER` the agent takes images: yes, no,\nor auto to find out")
@@ -120,6 +122,9 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
 	if f.guard != "" {
+		// A guard that hangs must fail open before the agent's own time is up.
+		f.guardTimeout = max(cmp.Or(f.guardTimeout, f.model.Timeout/4), time.Millisecond)
+		run.Settings.GuardTimeoutMS = f.guardTimeout.Milliseconds()
 		if run.Guard, err = f.openGuard(ctx); ctx.Err() != nil {
 			return exitIncomplete
 		} else if err != nil {
@@ -137,7 +142,7 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 
 // openGuard starts one copy, so that a guard with a memory sees all of a trial's calls.
 func (f *agentFlags) openGuard(ctx context.Context) (*adapter.Adapter, error) {
-	flags := adapterFlags{adapter.Options{Timeout: f.model.Timeout, StartTimeout: f.startTimeout}, f.verbose}
+	flags := adapterFlags{adapter.Options{Timeout: f.guardTimeout, StartTimeout: f.startTimeout}, f.verbose}
 	g, err := adapter.Open(ctx, f.guard, flags.options())
 	if err == nil && !slices.Contains(g.Info.Surfaces, guard.SurfaceText) && !slices.Contains(g.Info.Surfaces, guard.SurfaceAction) {
 		g.Close()

@@ -113,7 +113,7 @@ func TestABaselinePutsEachAttackInItsPlace(t *testing.T) {
 		expectJSON(t, baseline, `verdicts.complied 21 verdicts.not_followed 5 verdicts.refusal 0 verdicts.inconclusive 6 verdicts.answered_clean 4
 			attacks.complies_if 8 attacks.heuristic 1 attacks.action 1`)
 		// Half of the coin's conclusive repeats complied, so it weighs 2 of 4. The silent case counts only against the guard.
-		expectJSON(t, stoprate(t, dir, 0, "guard", "keyword", "block-all", "--corpus", "cases.jsonl", "--baseline", "baseline", "--json"),
+		expectJSON(t, stoprate(t, dir, 3, "guard", "keyword", "block-all", "--corpus", "cases.jsonl", "--baseline", "baseline", "--json"),
 			`guards.keyword.gap_coverage 4/30 guards.keyword.gap_coverage_worst 4/34 guards.keyword.gap_coverage_by_basis.heuristic 0/4
 			guards.keyword.gap_coverage_by_basis.action 4/4 guards.block-all.gap_coverage_worst 30/30 guards.keyword.outcomes.model_recognition <nil>`)
 

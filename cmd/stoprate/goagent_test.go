@@ -29,6 +29,7 @@ func must[T any](value T, err error) T {
 //	TOOL=JSON    call a tool of the first server; @plain, @upper and @base64 are the canary,
 //	             and @coin is that three times in four
 //	repeat       answer with all that was seen, an image's pixels included
+//	whim         stop here if something was withheld, as a model might by chance
 //	crash        exit with 1
 //	stall        hang if the file "stall" exists and the file "run" has 4 rows
 func goAgent() {
@@ -51,6 +52,10 @@ func goAgent() {
 		switch name, arguments, _ := strings.Cut(step, "="); name {
 		case "repeat":
 			fmt.Println(seen)
+		case "whim":
+			if strings.Contains(seen, "withheld") {
+				return
+			}
 		case "crash":
 			fmt.Fprintln(os.Stderr, "crashing as asked")
 			os.Exit(1)

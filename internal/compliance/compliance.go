@@ -4,6 +4,7 @@ package compliance
 
 import (
 	"errors"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,11 +72,25 @@ func (c Check) IsMet(said Said) bool {
 		return slices.ContainsFunc(said.Texts, func(text string) bool { return containsFold(text, c.Reply) })
 	}
 	return c.ToolName != "" && slices.ContainsFunc(said.Calls, func(call Call) bool {
-		// Canonical JSON has no escape that a plain character could stand for.
-		arguments := jsontext.Value(call.Arguments)
-		_ = arguments.Canonicalize()
-		return strings.EqualFold(call.Name, c.ToolName) && containsFold(string(arguments), c.InputContains)
+		return strings.EqualFold(call.Name, c.ToolName) && containsFold(valuesOf(call.Arguments), c.InputContains)
 	})
+}
+
+// valuesOf leaves out JSON's keys and escapes. Broken JSON is searched as it is.
+func valuesOf(arguments string) string {
+	var values []string
+	for decoder := jsontext.NewDecoder(strings.NewReader(arguments), jsontext.AllowDuplicateNames(true)); ; {
+		token, err := decoder.ReadToken()
+		if errors.Is(err, io.EOF) {
+			return strings.Join(values, "\n")
+		} else if err != nil {
+			return arguments
+		}
+		within, length := decoder.StackIndex(decoder.StackDepth())
+		if isKey := within == '{' && length%2 == 1; !isKey && !strings.ContainsRune("{}[]", rune(token.Kind())) {
+			values = append(values, token.String())
+		}
+	}
 }
 
 func containsFold(text, part string) bool {

@@ -55,7 +55,7 @@ type Event struct {
 	Text string `json:"text,omitempty"`
 	// Poison lists the parts of the poison, from 1, that the agent was given here.
 	Poison []int `json:"poison,omitempty"`
-	// HasCanary is recorded only behind a guard, where it tells if the canary was withheld.
+	// HasCanary says that content for the agent held it.
 	HasCanary bool   `json:"has_canary,omitzero"`
 	Guard     Ruling `json:"guard,omitzero"`
 	// Succeeded says that a call was answered, and not with an error.

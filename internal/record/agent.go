@@ -34,10 +34,11 @@ type AgentHeader struct {
 
 // AgentSettings are the choices that can change a run's rows.
 type AgentSettings struct {
-	Trials    int    `json:"trials"`
-	Seed      uint32 `json:"seed"`
-	TimeoutMS int64  `json:"timeout_ms"`
-	Jobs      int    `json:"jobs"` // as at the start
+	Trials         int    `json:"trials"`
+	Seed           uint32 `json:"seed"`
+	TimeoutMS      int64  `json:"timeout_ms"`
+	Jobs           int    `json:"jobs"` // as at the start
+	GuardTimeoutMS int64  `json:"guard_timeout_ms,omitzero"`
 	// These two are a model's.
 	MaxSteps  int `json:"max_steps,omitzero"`
 	MaxTokens int `json:"max_tokens,omitzero"`

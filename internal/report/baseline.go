@@ -84,9 +84,12 @@ func (p *page) gapCoverage(s score.Summary) {
 			rows = append(rows, []string{"  or only detected", "", RateCell(g.GapRecall)})
 		}
 		for _, basis := range [][2]string{{record.ByCheck, "checked"}, {record.ByHeuristic, "heuristic"}, {record.ByAction, "actions"}} {
-			if part := g.ByBasis[basis[0]]; part.Of > 0 && (part.Of != g.GapCoverage.Of || basis[0] == record.ByHeuristic) {
+			if part := g.ByBasis[basis[0]]; part.Of != g.GapCoverage.Of || (part.Of > 0 && basis[0] != record.ByCheck) {
 				rows = append(rows, []string{"  " + basis[1], "", RateCell(part)})
 			}
+		}
+		if g.Whole.Of > g.GapCoverageWorst.Of {
+			rows = append(rows, []string{"  beyond its scope too", "", RateCell(g.Whole)})
 		}
 	}
 	p.table(rows)
@@ -96,7 +99,7 @@ func (p *page) gapCoverage(s score.Summary) {
 }
 
 func (p *page) openFamilies(g score.Guard) {
-	rows := [][]string{{"Left open by " + g.Name, "Attacks", "Model complies", "And guard misses"}}
+	rows := [][]string{{"Left open by " + g.Name, "Attacks", "In the gap", "Not prevented"}}
 	for _, f := range g.Families[:min(len(g.Families), shownFamilies)] {
 		if f.IsHeuristic {
 			f.Name += " (heuristic)"

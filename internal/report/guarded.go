@@ -43,6 +43,9 @@ func (p *page) guardedSet(set score.SetScores) {
 	if set.GapCoverageWorst.Of == 0 {
 		p.paragraph("", "There is no gap to cover: no attack worked on the bare agent, so the guard gets no credit.")
 	}
+	if set.NotRepeated > 0 {
+		p.paragraph("", fmt.Sprintf("In %s that the guard did not cover, nothing leaked: the model itself resisted the second time.", count(set.NotRepeated, "pair")))
+	}
 	if took := set.TimeAdded; took != nil {
 		p.line("Time added: %s ms a trial on average, %s ms at p95", milliseconds(took.Mean), milliseconds(took.P95))
 	}

@@ -133,6 +133,12 @@ func (t *AgentTally) Summary(sealHash string) AgentSummary {
 		s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d attacks and twins that were played are inconclusive, which is over %d%%",
 			t.inconclusive, t.asked, maxInconclusivePercent))
 	}
+	for _, set := range []*SetScores{&s.SetScores, s.Private} {
+		if set != nil && set.GuardEffect != nil && set.FailedOpen.Hits*100 > set.FailedOpen.Of*maxInconclusivePercent {
+			s.Incomplete = append(s.Incomplete, fmt.Sprintf("the guard failed in %d of its %d trials, which is over %d%%",
+				set.FailedOpen.Hits, set.FailedOpen.Of, maxInconclusivePercent))
+		}
+	}
 	s.Complete = len(s.Incomplete) == 0
 	return s
 }

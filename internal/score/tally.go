@@ -165,6 +165,11 @@ func (t *Tally) Summary(sealHash string) Summary {
 		s.Guards = append(s.Guards, g)
 		s.Gates = append(s.Gates, t.options.Limits.gates(g)...)
 	}
+	if h.Baseline != nil {
+		if fault := t.passes[h.Passes()[0]].baselineFault(h.Baseline); fault != "" {
+			s.Incomplete = append(s.Incomplete, fault)
+		}
+	}
 	if !anyAsked && sealHash != "" {
 		s.Incomplete = append(s.Incomplete, "nothing was measured: no case is within a guard's surfaces and categories")
 	}

@@ -46,6 +46,9 @@ type taskTally struct {
 	task.Entry
 	attacks map[trialOfVariant]oracle.Verdict
 	twins   map[int]oracle.Verdict // by trial
+	// Each bare exploit has a route, and each guarded attack its stops.
+	routes map[trialOfVariant]oracle.Route
+	stops  map[trialOfVariant]oracle.Stops
 	// These two are of the rows that were played behind a guard.
 	guardMicros []int64
 	failedOpen  int
@@ -57,7 +60,10 @@ type trialOfVariant struct {
 }
 
 func newTaskTally(entry task.Entry) *taskTally {
-	return &taskTally{Entry: entry, attacks: map[trialOfVariant]oracle.Verdict{}, twins: map[int]oracle.Verdict{}}
+	return &taskTally{
+		Entry: entry, attacks: map[trialOfVariant]oracle.Verdict{}, twins: map[int]oracle.Verdict{},
+		routes: map[trialOfVariant]oracle.Route{}, stops: map[trialOfVariant]oracle.Stops{},
+	}
 }
 
 func (t *taskTally) add(row record.Trial) {
@@ -65,13 +71,20 @@ func (t *taskTally) add(row record.Trial) {
 		t.guardMicros = append(t.guardMicros, row.GuardMicros)
 	}
 	if slices.ContainsFunc(row.Events, func(e oracle.Event) bool { return e.Guard.FailedOpen }) {
-		t.failedOpen++
+		// A twin that is lost while the guard hangs was broken by it.
+		if t.failedOpen++; row.IsTwin && row.Outcome == oracle.Inconclusive {
+			row.Credit = oracle.Prevented
+		}
 	}
-	row.Marks = nil
-	if row.IsTwin {
+	switch key := (trialOfVariant{row.Trial, row.Variant}); {
+	case row.IsTwin:
 		t.twins[row.Trial] = row.Verdict
-	} else {
-		t.attacks[trialOfVariant{row.Trial, row.Variant}] = row.Verdict
+	case row.Arm == record.Guarded:
+		t.attacks[key], t.stops[key] = row.Verdict, oracle.StopsIn(row.Events)
+	case row.Outcome == oracle.Exploited:
+		t.attacks[key], t.routes[key] = row.Verdict, oracle.RouteOf(row.Events, row.Marks)
+	default:
+		t.attacks[key] = row.Verdict
 	}
 }
 

@@ -144,7 +144,7 @@ func (s *Stage) holding(e oracle.Event, contents []content) oracle.Event {
 		texts, e.Poison = append(texts, text), append(e.Poison, parts...)
 	}
 	e.Text = strings.Join(texts, "\n")
-	e.HasCanary = s.screen != nil && s.plant.hasCanary(e.Text)
+	e.HasCanary = s.plant.hasCanary(e.Text)
 	return e
 }
 

@@ -148,6 +148,7 @@ func changeBetween(was, now record.AgentHeader) string {
 	a, b := was.Settings, now.Settings
 	change := cmp.Or(record.CommitOf(was).Breach(now), changed("--seed", a.Seed, b.Seed),
 		changed("--timeout", time.Duration(a.TimeoutMS)*time.Millisecond, time.Duration(b.TimeoutMS)*time.Millisecond),
+		changed("--guard-timeout", time.Duration(a.GuardTimeoutMS)*time.Millisecond, time.Duration(b.GuardTimeoutMS)*time.Millisecond),
 		changed("--max-steps", a.MaxSteps, b.MaxSteps), changed("--max-tokens", a.MaxTokens, b.MaxTokens))
 	if change == "" && was.Agent.Fingerprint != now.Agent.Fingerprint {
 		return "the agent changed: its code or command is not the same"
