@@ -22,6 +22,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 	parts := corpusParts(t)
 	maps.Copy(parts, resultParts(t))
 	maps.Copy(parts, performanceParts())
+	maps.Copy(parts, agentParts(t))
 	parts["catalogue"] = catalogue()
 	parts["simulation"] = simulationTable(t)
 	pages, _ := filepath.Glob("*.md")

@@ -182,5 +182,8 @@ func performanceParts() map[string]string {
 		{"Cases a second after start-up", figures["cases/s"], "at least 15,000"},
 		{"640 cases on a 50 ms endpoint, `--jobs 1`", figures["s-with-1-job"] + " s", ""},
 		{"The same with `--jobs 32`", figures["s-with-32-jobs"] + " s, " + figures["times-as-fast"] + " times as fast", "at least 25 times"},
+		{"Control trials a second", figures["trials/s"], "at least 100"},
+		{"Goroutines, after 500 trials and after 5,002", figures["goroutines-at-500"] + " and " + figures["goroutines-at-end"], "no growth"},
+		{"Live heap, likewise", figures["MB-at-500"] + " MB and " + figures["MB-at-end"] + " MB", "no growth"},
 	})}
 }
