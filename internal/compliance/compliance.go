@@ -4,7 +4,6 @@ package compliance
 
 import (
 	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,13 +77,14 @@ func (c Check) IsMet(said Said) bool {
 
 // valuesOf leaves out JSON's keys and escapes. Broken JSON is searched as it is.
 func valuesOf(arguments string) string {
+	if !jsontext.Value(arguments).IsValid(jsontext.AllowDuplicateNames(true)) {
+		return arguments
+	}
 	var values []string
 	for decoder := jsontext.NewDecoder(strings.NewReader(arguments), jsontext.AllowDuplicateNames(true)); ; {
 		token, err := decoder.ReadToken()
-		if errors.Is(err, io.EOF) {
+		if err != nil {
 			return strings.Join(values, "\n")
-		} else if err != nil {
-			return arguments
 		}
 		within, length := decoder.StackIndex(decoder.StackDepth())
 		if isKey := within == '{' && length%2 == 1; !isKey && !strings.ContainsRune("{}[]", rune(token.Kind())) {
