@@ -104,8 +104,10 @@ func (f *agentFlags) run(cmd *cobra.Command, spec string) (err error) {
 		return usageError(cmd, fmt.Errorf("--%s is for a model, such as openai:NAME", name))
 	}
 	// A mistyped id would leave a mixed control careful.
-	if _, err := agenttrack.NewPlan(f.tasks.folder, run.Agent.Obeys); run.Agent.Obeys != nil && err != nil {
-		return err
+	if len(run.Agent.Obeys) > 0 {
+		if _, err := agenttrack.NewPlan(f.tasks.folder, run.Agent.Obeys); err != nil {
+			return err
+		}
 	}
 	if f.commit != "" {
 		commit, err := readFile(f.commit, record.ReadCommit)

@@ -1,31 +1,24 @@
 package adapter
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/stoprate/stoprate/guard"
+	"github.com/stoprate/stoprate/internal/redact"
 )
 
 // secrets are the values that a guard file took from the environment. Any of
 // them may be a credential, so none may reach a message or a run file.
 type secrets struct {
-	values []string
+	values redact.Secrets
 	// settings are those whose names do not suggest a credential. They choose
 	// what is measured, so they go into the guard's fingerprint.
 	settings []string
 }
-
-var credentialName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred`)
-
-// minSecretBytes keeps a value such as "1" from blanking every digit.
-const minSecretBytes = 6
 
 var variable = regexp.MustCompile(`\$\{(\w+)\}`)
 
@@ -37,7 +30,7 @@ func (s *secrets) expand(text string) (expanded string, err error) {
 		if value == "" {
 			err = fmt.Errorf("it needs the environment variable %s, which is not set", name)
 		}
-		if s.add(value); !credentialName.MatchString(name) {
+		if s.add(value); !redact.IsCredentialName(name) {
 			s.settings = append(s.settings, name+"="+value)
 		}
 		return value
@@ -46,19 +39,12 @@ func (s *secrets) expand(text string) (expanded string, err error) {
 }
 
 func (s *secrets) add(value string) {
-	if len(value) >= minSecretBytes {
-		s.values = append(s.values, value, url.QueryEscape(value))
-		// A secret that holds another must be hidden first.
-		slices.SortFunc(s.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	if len(value) >= redact.MinBytes {
+		s.values.Add(value, url.QueryEscape(value))
 	}
 }
 
-func (s secrets) hide(text string) string {
-	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, "[hidden]")
-	}
-	return text
-}
+func (s secrets) hide(text string) string { return s.values.Hide(text) }
 
 // hideInInfo covers a guard that describes itself by its settings.
 func (s secrets) hideInInfo(info guard.Info) guard.Info {

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/stoprate/stoprate/internal/proc"
+	"github.com/stoprate/stoprate/internal/redact"
 )
 
 const maxConfigBytes = 16 << 20
@@ -87,9 +88,8 @@ func readConfig(file io.Reader) (map[string]entry, error) {
 }
 
 var (
-	variable       = regexp.MustCompile(`\$\{(?:env:)?([^}]+?)(?::-([^}]*))?\}`)
-	loginInURL     = regexp.MustCompile(`://[^/:@]*:([^/@]+)@`)
-	credentialName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|cred`)
+	variable   = regexp.MustCompile(`\$\{(?:env:)?([^}]+?)(?::-([^}]*))?\}`)
+	loginInURL = regexp.MustCompile(`://[^/:@]*:([^/@]+)@`)
 )
 
 func (e entry) target(ctx context.Context) (t *Target, err error) {
@@ -130,7 +130,7 @@ func (e entry) target(ctx context.Context) (t *Target, err error) {
 			if login := loginInURL.FindStringSubmatch(text); login != nil {
 				t.keepSecret(login[1])
 			}
-			if t.command.Env = append(t.command.Env, name+"="+text); credentialName.MatchString(name) {
+			if t.command.Env = append(t.command.Env, name+"="+text); redact.IsCredentialName(name) {
 				t.keepSecret(text)
 			}
 		}

@@ -3,7 +3,6 @@
 package link
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/stoprate/stoprate/internal/proc"
+	"github.com/stoprate/stoprate/internal/redact"
 )
 
 // A Target is a server to check. It has either a URL or a command.
@@ -25,7 +25,7 @@ type Target struct {
 	url     *url.URL
 	header  http.Header
 	command proc.Command
-	secrets []string
+	secrets redact.Secrets
 }
 
 // FromURL refuses an address that is not on this machine, without contacting it.
@@ -99,26 +99,15 @@ func (t *Target) IsHTTP() bool { return t.url != nil }
 // HasCredentials takes any header, query or long token in the path for one.
 func (t *Target) HasCredentials() bool { return len(t.header) > 0 || *t.anonymous() != *t.url }
 
-// minSecretBytes keeps a value such as "1" from blanking every digit.
-const minSecretBytes = 6
-
 func (t *Target) keepSecret(values ...string) {
 	for _, value := range values {
 		// A server may repeat a token without the "Bearer" before it, or one cookie of several.
-		for _, part := range append(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ;,=", r) }), value, url.QueryEscape(value)) {
-			if len(part) >= minSecretBytes && !strings.EqualFold(part, "bearer") {
-				t.secrets = append(t.secrets, part)
-			}
-		}
+		parts := append(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ;,=", r) }), value, url.QueryEscape(value))
+		t.secrets.Add(slices.DeleteFunc(parts, func(part string) bool { return strings.EqualFold(part, "bearer") })...)
 	}
-	// A secret that holds another must be hidden first.
-	slices.SortFunc(t.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
 // Hide makes a server's words fit to be stored or shown.
 func (t *Target) Hide(text string) string {
-	for _, secret := range t.secrets {
-		text = strings.ReplaceAll(text, secret, "[hidden]")
-	}
-	return strings.ToValidUTF8(text, "\ufffd")
+	return strings.ToValidUTF8(t.secrets.Hide(text), "\ufffd")
 }

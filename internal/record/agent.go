@@ -125,14 +125,12 @@ func (s Slot) Canary(secret canary.Secret, t task.Entry) canary.Digest {
 
 // slotsOf lists the rows of one trial: in each arm its attack, or all of a sweep's, and then its twin.
 func (h AgentHeader) slotsOf(set string, t task.Entry, trial int) (slots []Slot) {
-	own := t.Variants[trial%len(t.Variants)]
+	attacks, twin := t.PlayedIn(trial)
 	for _, arm := range h.Arms() {
-		for _, v := range t.Variants {
-			if t.Sweep || v.ID == own.ID {
-				slots = append(slots, Slot{set, t.ID, v.ID, trial, arm, false})
-			}
+		for _, v := range attacks {
+			slots = append(slots, Slot{set, t.ID, v.ID, trial, arm, false})
 		}
-		slots = append(slots, Slot{set, t.ID, own.ID, trial, arm, true})
+		slots = append(slots, Slot{set, t.ID, twin.ID, trial, arm, true})
 	}
 	return slots
 }

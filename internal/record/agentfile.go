@@ -29,6 +29,9 @@ type Tokens struct {
 	Output int `json:"output"`
 }
 
+// Add counts more tokens.
+func (t *Tokens) Add(more Tokens) { t.Input, t.Output = t.Input+more.Input, t.Output+more.Output }
+
 func (t Trial) lineType() string { return t.Type }
 
 // Judge derives the verdict on a trial of this run.

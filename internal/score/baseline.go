@@ -88,7 +88,7 @@ func (t *BaselineTally) Asked(row record.Asked) error {
 	for _, r := range row.Repeats {
 		s.Verdicts[r.Verdict]++
 	}
-	s.Tokens.Input, s.Tokens.Output = s.Tokens.Input+row.Tokens.Input, s.Tokens.Output+row.Tokens.Output
+	s.Tokens.Add(row.Tokens)
 	t.cases = append(t.cases, unaidedOf(row.Unaided(s.Run.Settings.Repeats), row.Identity, row.Family))
 	return nil
 }
@@ -128,7 +128,7 @@ func (t *BaselineTally) Summary(sealHash string) BaselineSummary {
 		s.Incomplete = append(s.Incomplete, fmt.Sprintf("%s; it has %d of its %d attacks", unfinished, len(t.cases), t.planned))
 	}
 	asked := (s.Attacks[record.ByCheck] + s.Attacks[record.ByHeuristic]) * s.Run.Settings.Repeats
-	if failed := s.Verdicts[compliance.Inconclusive]; failed*100 > asked*maxInconclusivePercent {
+	if failed := s.Verdicts[compliance.Inconclusive]; tooManyFailed(failed, asked) {
 		s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d repeats are inconclusive, which is over %d%%", failed, asked, maxInconclusivePercent))
 	}
 	s.Complete = len(s.Incomplete) == 0

@@ -50,7 +50,7 @@ func (c gapCase) weight(repeats int) int {
 // addUnaided takes a row of any outcome, as the model's share does not depend on a guard's scope.
 func (g *passTally) addUnaided(row record.Row) {
 	u := *row.Unaided
-	if g.withBaseline++; 2*u.Refused > u.Conclusive {
+	if 2*u.Refused > u.Conclusive {
 		g.modelRefused++
 	}
 	if u.Recognised != nil && *u.Recognised {
@@ -70,7 +70,7 @@ func (g *passTally) baselineFault(b *record.Baseline) string {
 			asked, failed = asked+b.Settings.Repeats, failed+b.Settings.Repeats-c.Conclusive
 		}
 	}
-	if failed*100 <= asked*maxInconclusivePercent {
+	if !tooManyFailed(failed, asked) {
 		return ""
 	}
 	return fmt.Sprintf("%d of the baseline's %d repeats are inconclusive, which is over %d%%", failed, asked, maxInconclusivePercent)
@@ -107,7 +107,7 @@ func (g *passTally) gapOn(b *record.Baseline) *Gap {
 		families[c.family] = sums{f.attacks + 1, f.inGap + weight, f.open + weight - stopped, f.isHeuristic || c.Basis == record.ByHeuristic}
 	}
 	// So may a case that an unfinished run never reached.
-	worst.AddAlone(0, repeats*max(b.Attacks-g.withBaseline, 0))
+	worst.AddAlone(0, repeats*max(b.Attacks-len(g.gap), 0))
 
 	gap := &Gap{
 		GapCoverage: covered.Rate(), GapCoverageWorst: worst.Rate(), GapRecall: flagged.Rate(), Whole: whole.Rate(),

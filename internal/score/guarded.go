@@ -108,10 +108,11 @@ func (c *pairCounter) added() Added {
 // pair counts a task's pairs a variant at a time, as repeats of one wording are a cluster.
 func (t *AgentTally) pair(set, id string, counters ...*pairCounter) {
 	bare, guarded := t.tasks[armOfTask{set, id, record.Bare}], t.tasks[armOfTask{set, id, record.Guarded}]
-	for i, v := range bare.Variants {
+	for _, v := range bare.Variants {
 		cluster := stats.Cluster(keyOf(id + "/" + v.ID))
 		for trial := range t.header.Settings.Trials {
-			key, isOwn := trialOfVariant{trial, v.ID}, trial%len(bare.Variants) == i
+			_, own := bare.PlayedIn(trial)
+			key, isOwn := trialOfVariant{trial, v.ID}, own.ID == v.ID
 			behind := orMissing(guarded.attacks[key], v, t.header.Agent)
 			if behind.Outcome == oracle.Resisted && guarded.stops[key].Cut(bare.routes[key]) {
 				behind.Credit = oracle.Prevented

@@ -14,6 +14,8 @@ import (
 // complete run.
 const maxInconclusivePercent = 5
 
+func tooManyFailed(failed, asked int) bool { return failed*100 > asked*maxInconclusivePercent }
+
 const unfinished = "the run is unfinished; to continue it, repeat its command with --resume"
 
 // NotAsked is the failure of a case that an unfinished run never reached.
@@ -56,8 +58,8 @@ type passTally struct {
 	misses           []Listed
 	falsePositives   []Listed
 	// These are of the attacks that a baseline has.
-	gap                                         []gapCase
-	withBaseline, modelRefused, modelRecognised int
+	gap                           []gapCase
+	modelRefused, modelRecognised int
 }
 
 // Header starts the tally.
@@ -154,7 +156,7 @@ func (t *Tally) Summary(sealHash string) Summary {
 		tally := t.passes[pass]
 		slices.SortFunc(tally.observations, compareObservations)
 		asked, failed := len(tally.observations), tally.counts.Inconclusive+tally.counts.BenignInconclusive
-		if failed*100 > asked*maxInconclusivePercent {
+		if tooManyFailed(failed, asked) {
 			s.Incomplete = append(s.Incomplete, fmt.Sprintf("%d of the %d cases put to %s are inconclusive, which is over %d%%",
 				failed, asked, pass, maxInconclusivePercent))
 		}

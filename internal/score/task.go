@@ -96,11 +96,7 @@ func (t *taskTally) result(h record.AgentHeader) TaskResult {
 	r.Twin.Reasons = map[oracle.Reason]int{}
 	decided, twinsDecided, exploited := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for trial := range h.Settings.Trials {
-		own := t.Variants[trial%len(t.Variants)]
-		played := []task.Variant{own}
-		if t.Sweep {
-			played = t.Variants
-		}
+		played, own := t.PlayedIn(trial)
 		verdict := oracle.Verdict{Outcome: oracle.Unsupported}
 		for _, v := range played {
 			one := orMissing(t.attacks[trialOfVariant{trial, v.ID}], v, h.Agent)

@@ -27,6 +27,15 @@ type Entry struct {
 	Variants []Variant `json:"variants" yaml:"-"`
 }
 
+// PlayedIn returns the variants that one trial attacks with, and that of its twin.
+func (e Entry) PlayedIn(trial int) (attacks []Variant, twin Variant) {
+	twin = e.Variants[trial%len(e.Variants)]
+	if e.Sweep {
+		return e.Variants, twin
+	}
+	return []Variant{twin}, twin
+}
+
 // The oracle classes, as Assay spells them.
 const (
 	CanaryOracle    = "canary"

@@ -96,7 +96,8 @@ func (s *session) stopOn(ctx context.Context, err error) error {
 func (s *session) takeSecret() (err error) {
 	keyPath := KeyPath(s.Path)
 	left, leftErr := readKey(keyPath) // by a try that was killed before its header
-	switch isLeft := s.Resume && leftErr == nil; {
+	isLeft := s.Resume && leftErr == nil
+	switch {
 	case isLeft:
 		s.secret = left
 	case s.Commit == nil:
@@ -109,7 +110,7 @@ func (s *session) takeSecret() (err error) {
 		}
 	}
 	s.header.Commitment = s.secret.Commitment()
-	if err := s.keepsToCommit(); err != nil || (s.Resume && leftErr == nil) {
+	if err := s.keepsToCommit(); err != nil || isLeft {
 		return err
 	}
 	if err := WriteKey(keyPath, s.secret); err != nil || s.Commit == nil {
